@@ -1,0 +1,1 @@
+"""Question sets, metrics, the judge, the baseline and reports."""

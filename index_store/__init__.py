@@ -1,0 +1,1 @@
+"""Files and services become papers; the library on disk; the Chroma index."""
