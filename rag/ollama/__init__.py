@@ -1,0 +1,5 @@
+"""Ollama as the engine's writer."""
+
+from rag.ollama.writer import OllamaWriter
+
+__all__ = ["OllamaWriter"]

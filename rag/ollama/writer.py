@@ -1,0 +1,82 @@
+"""One streamed reply from a model that Ollama already has."""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import asdict
+from queue import Empty, SimpleQueue
+from threading import Event
+
+from anyio.from_thread import start_blocking_portal
+
+from rag.ollama import client
+from rag.writer import CONTEXT_TOKENS, Message, WriterError
+
+# A repeat penalty, which Ollama applies by default, works against copying figures and names from the evidence.
+OPTIONS = {"num_ctx": CONTEXT_TOKENS, "temperature": 0, "seed": 0, "repeat_penalty": 1.0}
+KEEP_ALIVE = "2h"
+STOP_POLL_SECONDS = 0.05
+
+
+class OllamaWriter:
+    def __init__(self, model: str, host: str | None = None) -> None:
+        self.model = model
+        self.host = client.normalise_host(host)
+
+    @property
+    def name(self) -> str:
+        return self.model
+
+    def load(self) -> None:
+        """Have Ollama load the model now, so that the first answer does not wait for it."""
+        try:
+            with client.connect(self.host) as ollama:
+                ollama.chat(self.model, [], options=OPTIONS, keep_alive=KEEP_ALIVE)
+        except client.FAULTS as fault:
+            raise WriterError(
+                f"Ollama could not load {self.model}: {client.cause(fault)}. Choose another with --model."
+            ) from fault
+
+    def write(self, messages: Sequence[Message], max_tokens: int, stop: Event) -> Generator[str, None, None]:
+        # Ollama sends nothing, not even headers, until its first token, and a blocked read cannot be
+        # interrupted. So the request runs as a task, and cancelling that closes the connection.
+        pieces: SimpleQueue[str | None] = SimpleQueue()
+        with start_blocking_portal() as portal:
+            request = portal.start_task_soon(self._stream, messages, max_tokens, pieces.put)
+            request.add_done_callback(lambda _: pieces.put(None))
+            try:
+                while not stop.is_set():
+                    try:
+                        piece = pieces.get(timeout=STOP_POLL_SECONDS)
+                    except Empty:
+                        continue
+                    if piece is None:
+                        return request.result()
+                    yield piece
+            finally:
+                request.cancel()
+        raise WriterError("The answer was stopped.")
+
+    async def _stream(
+        self, messages: Sequence[Message], max_tokens: int, emit: Callable[[str], None]
+    ) -> None:
+        ending = None
+        try:
+            async with client.connect_async(self.host) as ollama:
+                async for part in await ollama.chat(
+                    self.model,
+                    [asdict(message) for message in messages],
+                    stream=True,
+                    think=False,
+                    options={**OPTIONS, "num_predict": max_tokens},
+                    keep_alive=KEEP_ALIVE,
+                ):
+                    if part.message.content:
+                        emit(part.message.content)
+                    if part.done:
+                        ending = part.done_reason or "stop"
+        except client.FAULTS as fault:
+            raise WriterError(f"Ollama failed: {client.cause(fault)}. Run `citewell doctor`.") from fault
+        if ending == "length":
+            raise WriterError("The model's reply was cut off at its length limit.")
+        if ending != "stop":
+            # Ollama ends a stream like this, with no error, when a model repeats one token.
+            raise WriterError("The model's reply was cut off before its end.")
