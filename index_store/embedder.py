@@ -1,0 +1,101 @@
+"""Text becomes vectors."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from threading import RLock
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from index_store.errors import CitewellError
+from index_store.hub import model_folder
+
+DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+
+Vectors = NDArray[np.float32]
+
+# Longer inputs blur a vector and cost quadratic time, whatever a model allows.
+_LONGEST_INPUT = 512
+_BATCH = 16
+
+
+class Embedder(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def max_tokens(self) -> int:
+        """How many tokens, as `count_tokens` counts them, `embed` reads of a text."""
+        ...
+
+    def count_tokens(self, texts: Sequence[str]) -> list[int]: ...
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """One row of unit length for each text."""
+        ...
+
+    def embed_query(self, text: str) -> Vectors: ...
+
+
+class SentenceEmbedder:
+    """A sentence-transformers model, loaded on first use. Thread-safe."""
+
+    def __init__(self, name: str = DEFAULT_EMBEDDER) -> None:
+        self.name = name
+        # The E5 family was trained with these prefixes, but its files do not declare them.
+        is_e5 = re.search(r"\be5-(small|base|large)\b", name)
+        self._query_prefix, self._text_prefix = ("query: ", "passage: ") if is_e5 else (None, None)
+        self._lock = RLock()  # A tokenizer fails when two threads use it at once.
+
+    @property
+    def max_tokens(self) -> int:
+        with self._lock:
+            prefix = self._text_prefix or self._model.prompts.get("document") or ""
+            overhead = len(self._model.tokenizer(prefix)["input_ids"])
+            return min(self._model.max_seq_length, _LONGEST_INPUT) - overhead
+
+    def count_tokens(self, texts: Sequence[str]) -> list[int]:
+        if not texts:
+            return []
+        with self._lock:
+            encoded = self._model.tokenizer(list(texts), add_special_tokens=False, verbose=False)
+        return [len(ids) for ids in encoded["input_ids"]]
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        if not texts:
+            return np.empty((0, 0), np.float32)
+        # Texts of like length share a batch, so that little work goes on padding.
+        order = np.argsort(self.count_tokens(texts))
+        batches = [
+            [texts[i] for i in order[start : start + _BATCH]] for start in range(0, len(texts), _BATCH)
+        ]
+        rows = np.concatenate(
+            [self._encode("encode_document", batch, self._text_prefix) for batch in batches]
+        )
+        return rows[np.argsort(order)]
+
+    def embed_query(self, text: str) -> Vectors:
+        return self._encode("encode_query", [text], self._query_prefix)[0]
+
+    def _encode(self, method: str, texts: list[str], prefix: str | None) -> Vectors:
+        with self._lock:
+            encode = getattr(self._model, method)
+            rows = encode(texts, prompt=prefix, normalize_embeddings=True, show_progress_bar=False)
+        return np.asarray(rows, np.float32)
+
+    @cached_property
+    def _model(self) -> Any:
+        folder = model_folder(self.name)
+        from sentence_transformers import SentenceTransformer
+        from transformers.utils.logging import disable_progress_bar
+
+        disable_progress_bar()
+        try:
+            return SentenceTransformer(str(folder), local_files_only=True)
+        except Exception as error:  # Each file format has its own.
+            raise CitewellError(
+                f"Could not load the embedder {self.name!r} ({type(error).__name__}). "
+                f"Choose a sentence-transformers model, or replace the damaged files in {folder}."
+            ) from error

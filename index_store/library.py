@@ -1,0 +1,217 @@
+"""A library of papers in a folder. SQLite holds the truth; Chroma is an index of it."""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import groupby
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import FileLock, Timeout
+
+from index_store import keywords, merge
+from index_store.chroma import ChromaIndex
+from index_store.database import LISTED, Database, listed, save_setting, storable
+from index_store.embedder import DEFAULT_EMBEDDER, Embedder, SentenceEmbedder, Vectors
+from index_store.entries import combine, load_entries
+from index_store.errors import CitewellError
+from index_store.labels import label
+from index_store.paper import Paper, Record, Skipped
+from index_store.progress import Progress, no_progress
+from index_store.report import AddReport
+from index_store.vectors import ExactIndex, count_pending, embed_pending
+
+__all__ = ["AddReport", "Library"]
+
+_PAPERS = "SELECT id, abstract, title, authors, year, venue, url, doi FROM papers"
+
+
+class Library:
+    """Any number of threads and processes may use one library at once."""
+
+    is_sample = False
+
+    def __init__(self, folder: Path, embedder: Embedder | None = None) -> None:
+        """Open or create it. Without an embedder: the one that made its vectors, else the default."""
+        self.folder = Path(folder).absolute()
+        self._database = Database(self.folder)
+        self._chroma = ChromaIndex(self._database)
+        self._exact: tuple[int, ExactIndex] | None = None  # With the revision that it shows.
+        recorded = self._database.setting("embedder")
+        self._embedder = embedder or SentenceEmbedder(recorded or DEFAULT_EMBEDDER)
+        # Two models can share a vector size, so a mismatch could rank badly without ever failing.
+        if recorded not in (None, self._embedder.name):
+            self.close()
+            raise CitewellError(
+                f"The library {self.folder} was embedded with {recorded!r}, not {self._embedder.name!r}. "
+                "Use the former, or change it with `citewell reindex`."
+            )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._chroma.close()
+        self._database.close()
+
+    @property
+    def embedder(self) -> Embedder:
+        """The one that made the vectors, also after a reindex by another process."""
+        recorded = self._database.setting("embedder")
+        if recorded not in (None, self._embedder.name):
+            self._embedder = SentenceEmbedder(recorded)
+        return self._embedder
+
+    def revision(self) -> int:
+        """Goes up with every change, by any process."""
+        return self._database.setting("revision")
+
+    def count(self) -> int:
+        return self._database.column("SELECT count(*) FROM papers")[0]
+
+    def pending(self) -> int:
+        """How many papers still lack vectors. Keywords find them already."""
+        return count_pending(self._database, self.embedder.name)
+
+    def papers(self) -> list[Paper]:
+        """In the order in which they were first added."""
+        return [_paper(*row) for row in self._database.rows(f"{_PAPERS} ORDER BY number")]
+
+    def get(self, ids: Iterable[str]) -> list[Paper]:
+        """In the order given; unknown ids are left out."""
+        ids = list(ids)
+        rows = self._database.rows(f"{_PAPERS} WHERE id IN {LISTED}", listed(ids))
+        found = {row[0]: _paper(*row) for row in rows}
+        return [found[id] for id in ids if id in found]
+
+    def original(self, id: str) -> str:
+        """The abstract as its file had it, before cleaning."""
+        with self._database.reading() as db:
+            entries = load_entries(db, storable(id))
+        if not entries:
+            raise CitewellError(f"No paper has the id {id!r}. `citewell papers` lists the ids.")
+        return combine(entries).original
+
+    def keys(self) -> dict[str, str]:
+        """The paper for each id that a file gave a record. Where files reuse one, the latest counts."""
+        return dict(
+            self._database.rows("SELECT key, paper FROM records WHERE key IS NOT NULL ORDER BY rowid")
+        )
+
+    def add(self, paths: Iterable[Path], progress: Progress | None = None) -> AddReport:
+        """Read files and folders, and return when all is indexed. After an interruption, call it again."""
+        from index_store.readers import read_path
+
+        progress = progress or no_progress
+        outcomes = Counter[merge.Outcome]()
+        skipped: list[Skipped] = []
+        for path in paths:
+            for file, items in groupby(read_path(Path(path)), key=lambda pair: pair[0]):
+                records = _records(file, (item for _, item in items), skipped, progress)
+                outcomes += merge.merge_file(self._database, file, records, progress)
+        if not outcomes:
+            raise CitewellError(_nothing_read(skipped))
+        with self._embedding_turn(progress):
+            if self._database.setting("embedder") is None:
+                with self._database.writing() as db:
+                    save_setting(db, "embedder", self._embedder.name)
+            embed_pending(self._database, self.embedder, progress)
+        self._chroma.sync(progress)
+        return AddReport(outcomes["added"], outcomes["updated"], outcomes["unchanged"], tuple(skipped))
+
+    def remove(self, ids: Iterable[str]) -> int:
+        with self._database.writing() as db:
+            return db.execute(f"DELETE FROM papers WHERE id IN {LISTED}", (listed(ids),)).rowcount
+
+    def remove_source(self, path: Path) -> int:
+        """Remove the papers that came from this file or folder and from nowhere else."""
+        removed = merge.remove_source(self._database, Path(path))
+        if self.pending():  # A paper that stays may have lost its title, and needs its earlier vectors.
+            with self._embedding_turn(no_progress):
+                embed_pending(self._database, self.embedder, no_progress)
+        return removed
+
+    def reindex(self, embedder: Embedder, progress: Progress | None = None) -> None:
+        """Change the embedder. The old vectors serve until the last new one is stored."""
+        progress = progress or no_progress
+        embedder.embed_query("")  # Even an empty library must not take on a model that does not load.
+        with self._embedding_turn(progress):
+            embed_pending(self._database, embedder, progress)
+            with self._database.writing() as db:
+                save_setting(db, "embedder", embedder.name)
+                db.execute("DELETE FROM chunks WHERE embedder != ?", (embedder.name,))
+                db.execute("DELETE FROM vectors WHERE hash NOT IN (SELECT hash FROM chunks)")
+            self._embedder = embedder
+        self._chroma.sync(progress)
+
+    def keyword_scores(
+        self, terms: Sequence[str], limit: int, among: Collection[str] | None = None
+    ) -> dict[str, float]:
+        """BM25 of the papers that hold any of these words or phrases, highest first."""
+        return keywords.keyword_scores(self._database, terms, limit, among)
+
+    def containing(self, phrase: str) -> set[str]:
+        """The papers whose title or abstract holds the phrase, in any inflection."""
+        return keywords.containing(self._database, phrase)
+
+    def vector_scores(
+        self, vector: Vectors, limit: int, among: Collection[str] | None = None
+    ) -> dict[str, float]:
+        """The cosine of each paper's best chunk, highest first."""
+        if limit <= 0:
+            return {}
+        # Chroma's filters are slower than comparing with every vector.
+        found = self._chroma.best(vector, limit) if among is None else None
+        return self._exact_index().best(vector, limit, among) if found is None else found
+
+    def similarities(self, vector: Vectors, ids: Collection[str]) -> dict[str, float]:
+        """The exact cosine of each of these papers' best chunk. Papers without vectors are left out."""
+        return ExactIndex.load(self._database, ids).best(vector, len(ids))
+
+    def _exact_index(self) -> ExactIndex:
+        revision, exact = self.revision(), self._exact
+        if exact is None or exact[0] != revision:
+            exact = self._exact = (revision, ExactIndex.load(self._database))
+        return exact[1]
+
+    @contextmanager
+    def _embedding_turn(self, progress: Progress) -> Iterator[None]:
+        """One embeds at a time: two would do the same work, each at half the speed."""
+        lock = FileLock(self.folder / "embedding.lock")
+        while not lock.is_locked:
+            with self._database.explained():
+                try:
+                    lock.acquire(timeout=0.5)
+                except Timeout:
+                    progress("Waiting for another import", self.count() - self.pending(), self.count())
+        try:
+            yield
+        finally:
+            lock.release()
+
+
+def _paper(id: str, abstract: str, title: str | None, authors: str, *details: Any) -> Paper:
+    return Paper(id, label(title, abstract), abstract, title, tuple(json.loads(authors)), *details)
+
+
+def _records(
+    file: Path, items: Iterable[Record | Skipped], skipped: list[Skipped], progress: Progress
+) -> Iterator[Record]:
+    for done, item in enumerate(items, 1):
+        if isinstance(item, Skipped):
+            skipped.append(item)
+        else:
+            yield item
+        if done % 500 == 0:
+            progress(f"Reading {file.name}", done, 0)
+
+
+def _nothing_read(skipped: Sequence[Skipped]) -> str:
+    if not skipped:
+        return "No abstract could be read. Name a file of abstracts, or a folder that holds some."
+    more = f" ({len(skipped) - 1:,} more skipped.)" if len(skipped) > 1 else ""
+    return f"No abstract could be read from {skipped[0].file}: {skipped[0].reason}{more}"

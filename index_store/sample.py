@@ -1,0 +1,48 @@
+"""The bundled sample: model-written summaries, in a library of their own."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from pathlib import Path
+from typing import NoReturn
+
+from index_store.embedder import DEFAULT_EMBEDDER, Embedder
+from index_store.errors import CitewellError
+from index_store.library import Library
+from index_store.locations import data_folder
+from index_store.progress import Progress
+
+SAMPLE_FILE = Path(__file__).parent / "data" / "sample.jsonl"
+
+
+class _Sample(Library):
+    is_sample = True
+
+    def add(self, paths: Iterable[Path], progress: Progress | None = None) -> NoReturn:
+        _refuse()
+
+    def remove(self, ids: Iterable[str]) -> NoReturn:
+        _refuse()
+
+    def remove_source(self, path: Path) -> NoReturn:
+        _refuse()
+
+    def reindex(self, embedder: Embedder, progress: Progress | None = None) -> NoReturn:
+        _refuse()
+
+
+def open_sample(embedder: Embedder | None = None, progress: Progress | None = None) -> Library:
+    """Built on first use. Each edition of the sample, with each embedder, has its own folder."""
+    name = embedder.name if embedder else DEFAULT_EMBEDDER
+    edition = sha256(SAMPLE_FILE.read_bytes() + name.encode()).hexdigest()[:12]
+    sample = _Sample(data_folder() / "sample" / edition, embedder)
+    try:
+        if not sample.count() or sample.pending():
+            Library.add(sample, [SAMPLE_FILE], progress)
+    except BaseException:
+        sample.close()
+        raise
+    return sample
+
+
+def _refuse() -> NoReturn:
+    raise CitewellError("The sample cannot be changed. Leave out --sample to work on your own library.")

@@ -1,0 +1,120 @@
+"""The vectors in SQLite: making the missing ones, and exact search."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import numpy as np
+
+from index_store.chunks import split_chunks
+from index_store.database import LISTED, Database, listed
+from index_store.embedder import Embedder, Vectors
+from index_store.progress import Progress
+
+_PAPERS_A_COMMIT = 64
+_ROWS_A_READ = 2000
+_FLOAT = "<f4"
+_PENDING = "FROM papers WHERE NOT EXISTS (SELECT 1 FROM chunks WHERE paper = papers.id AND embedder = ?)"
+# During a reindex, the table also holds the next embedder's chunks.
+_IN_USE = "embedder = (SELECT value FROM settings WHERE name = 'embedder')"
+
+
+def count_pending(database: Database, embedder: str) -> int:
+    return database.column(f"SELECT count(*) {_PENDING}", embedder)[0]
+
+
+def embed_pending(database: Database, embedder: Embedder, progress: Progress) -> None:
+    """Give every paper its chunks and vectors. Each batch is committed, so an interruption costs one."""
+    while pending := database.column(f"SELECT id {_PENDING} ORDER BY length(abstract) DESC", embedder.name):
+        for start in range(0, len(pending), _PAPERS_A_COMMIT):
+            progress("Embedding", start, len(pending))
+            _embed_papers(database, embedder, pending[start : start + _PAPERS_A_COMMIT])
+        progress("Embedding", len(pending), len(pending))
+
+
+def _embed_papers(database: Database, embedder: Embedder, ids: Sequence[str]) -> None:
+    papers = database.rows(f"SELECT id, title, abstract FROM papers WHERE id IN {LISTED}", listed(ids))
+    chunks = {paper: split_chunks(paper[1], paper[2], embedder) for paper in papers}
+    texts = {_hash(embedder, chunk.text): chunk.text for parts in chunks.values() for chunk in parts}
+    for known in database.column(f"SELECT hash FROM vectors WHERE hash IN {LISTED}", listed(texts)):
+        del texts[known]
+    rows = embedder.embed(list(texts.values())) if texts else np.empty(0)
+    with database.writing() as db:
+        blobs = (row.astype(_FLOAT).tobytes() for row in rows)
+        db.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", zip(texts, blobs, strict=True))
+        for paper, parts in chunks.items():
+            # Another process may have edited or removed the paper meanwhile.
+            if db.execute(
+                "SELECT 1 FROM papers WHERE id = ? AND title IS ? AND abstract = ?", paper
+            ).fetchone():
+                db.executemany(
+                    "INSERT OR IGNORE INTO chunks VALUES (?, ?, ?, ?, ?)",
+                    [
+                        (paper[0], embedder.name, part.start, part.end, _hash(embedder, part.text))
+                        for part in parts
+                    ],
+                )
+
+
+def _hash(embedder: Embedder, text: str) -> str:
+    return blake2b(f"{embedder.name}\0{text}".encode(), digest_size=12).hexdigest()
+
+
+def hashes_in_use(database: Database) -> set[str]:
+    return set(database.column(f"SELECT hash FROM chunks WHERE {_IN_USE}"))
+
+
+def owners(database: Database, hashes: Collection[str]) -> list[tuple[str, str]]:
+    """(hash, paper) for each chunk with one of these vectors."""
+    return database.rows(
+        f"SELECT hash, paper FROM chunks WHERE hash IN {LISTED} AND {_IN_USE}", listed(hashes)
+    )
+
+
+def read_vectors(database: Database, hashes: Sequence[str]) -> Iterator[tuple[list[str], Vectors]]:
+    """In batches that are small enough for Chroma, and that keep no writer waiting."""
+    for start in range(0, len(hashes), _ROWS_A_READ):
+        wanted = listed(hashes[start : start + _ROWS_A_READ])
+        if rows := database.rows(f"SELECT hash, vector FROM vectors WHERE hash IN {LISTED}", wanted):
+            yield [hash for hash, _ in rows], _matrix([blob for _, blob in rows])
+
+
+def _matrix(blobs: Sequence[bytes]) -> Vectors:
+    return np.frombuffer(b"".join(blobs), _FLOAT).reshape(len(blobs), -1)
+
+
+@dataclass(frozen=True)
+class ExactIndex:
+    """Chunks' vectors in memory, each paper's side by side."""
+
+    papers: list[str]
+    first_rows: list[int]
+    matrix: Vectors
+
+    @classmethod
+    def load(cls, database: Database, ids: Collection[str] | None = None) -> "ExactIndex":
+        within, values = ("", []) if ids is None else (f"AND paper IN {LISTED}", [listed(ids)])
+        rows = database.rows(
+            "SELECT paper, vector FROM chunks JOIN vectors USING (hash) "
+            f"WHERE {_IN_USE} {within} ORDER BY paper",
+            *values,
+        )
+        first_rows: dict[str, int] = {}
+        for row, (paper, _) in enumerate(rows):
+            first_rows.setdefault(paper, row)
+        matrix = _matrix([blob for _, blob in rows]) if rows else np.empty((0, 0), np.float32)
+        return cls(list(first_rows), list(first_rows.values()), matrix)
+
+    def best(self, vector: Vectors, limit: int, among: Collection[str] | None = None) -> dict[str, float]:
+        """The cosine of each paper's best chunk, highest first."""
+        if not self.papers:
+            return {}
+        scores = np.maximum.reduceat(self.matrix @ vector, self.first_rows)
+        allowed = None if among is None else set(among)
+        found: dict[str, float] = {}
+        for row in np.argsort(-scores, kind="stable"):
+            if len(found) >= limit:
+                break
+            if allowed is None or self.papers[row] in allowed:
+                found[self.papers[row]] = float(scores[row])
+        return found
