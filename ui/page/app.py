@@ -1,0 +1,46 @@
+"""The web application: Gradio mounted on FastAPI, behind the guard."""
+
+import gradio as gr
+from fastapi import FastAPI
+
+from ui.page.guard import Guard
+from ui.page.layout import STATIC, build_page
+from ui.page.workspace import Workspace
+
+MAX_UPLOAD = "500mb"
+
+
+def build_app(workspace: Workspace) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    app.add_middleware(Guard)
+    # The mount takes every path, so routes of our own must be added before it.
+    # Each option that Gradio would otherwise read from the environment is given here.
+    gr.mount_gradio_app(
+        app,
+        build_page(workspace),
+        path="/",
+        root_path="",
+        theme=_theme(),
+        # Not `css`, which Gradio rewrites in ways that break media queries and rules for the body.
+        head="".join(f"<style>{path.read_text('utf-8')}</style>" for path in sorted(STATIC.glob("*.css"))),
+        favicon_path=str(STATIC / "icon.svg"),
+        footer_links=[],
+        max_file_size=MAX_UPLOAD,
+        run_history=False,
+        show_error=False,
+        enable_monitoring=False,
+        mcp_server=False,
+        ssr_mode=False,
+        pwa=False,
+    )
+    return app
+
+
+def _theme() -> gr.themes.Base:
+    """A font that comes with Gradio, and the colours that show while the page loads."""
+    return gr.themes.Base(
+        primary_hue="teal",
+        neutral_hue="stone",
+        # Gradio's file for the weight 600 has next to no Latin letters.
+        font=[gr.themes.LocalFont("IBM Plex Sans", weights=(400, 700)), "system-ui", "sans-serif"],
+    ).set(body_background_fill="#faf9f6", body_background_fill_dark="#161918")

@@ -1,0 +1,54 @@
+"""Blocking work in a thread of its own, watched by an async handler that can leave at any moment."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections.abc import AsyncIterator, Callable
+
+from index_store.errors import CitewellError
+
+POLL_SECONDS = 0.03
+# Gradio notices a closed tab only when the handler yields, so it must yield even when nothing is new.
+PULSE_SECONDS = 0.5
+
+
+class Job:
+    """Subclasses do their work in `_work`, keep what the page shows as attributes, and call `_changed`."""
+
+    def __init__(self) -> None:
+        self.running = True
+        self.error: str | None = None
+        self._version = 0
+
+    async def run(self) -> AsyncIterator[None]:
+        """Start the work. Yield after each change, at least once a pulse, and last when it is over."""
+        threading.Thread(target=self._run, daemon=True).start()
+        while self.running:
+            seen, pulse = self._version, time.monotonic() + PULSE_SECONDS
+            yield
+            while self.running and self._version == seen and time.monotonic() < pulse:
+                await asyncio.sleep(POLL_SECONDS)
+        yield
+
+    def _work(self) -> None:
+        raise NotImplementedError
+
+    def _changed(self) -> None:
+        self._version += 1
+
+    def _run(self) -> None:
+        try:
+            self._work()
+        except Exception as error:
+            self.error = explain(error)
+        finally:
+            self.running = False
+
+
+def explain(error: Exception) -> str:
+    """One line for the page. The details of a fault that is ours go to the terminal."""
+    if isinstance(error, CitewellError):
+        return str(error)
+    logging.getLogger(__name__).error("Unexpected fault", exc_info=error)
+    return "Citewell met an unexpected fault. Try again; the terminal that runs it has the details."

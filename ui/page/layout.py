@@ -1,0 +1,73 @@
+"""The page's components, and which handler serves which event."""
+
+from pathlib import Path
+
+import gradio as gr
+
+from ui.page.handlers import Handlers
+from ui.page.render import render
+from ui.page.workspace import Workspace
+
+STATIC = Path(__file__).parent / "static"
+STATUS_SECONDS = 1.5
+UPLOADS_KEPT_SECONDS = 3600
+
+
+def build_page(workspace: Workspace) -> gr.Blocks:
+    handlers = Handlers(workspace)
+    with gr.Blocks(
+        title="Citewell",
+        analytics_enabled=False,
+        fill_width=True,
+        delete_cache=(UPLOADS_KEPT_SECONDS, UPLOADS_KEPT_SECONDS),
+    ) as page:
+        with gr.Column(elem_id="shell"):
+            with gr.Row(elem_id="top"):
+                _html("brand", render("brand"))
+                facts = _html("facts")
+                add = gr.UploadButton("Add papers", file_count="multiple", elem_id="add")
+                new_chat = gr.Button("New chat", elem_id="new-chat")
+            notices = _html("notices")
+            with gr.Row(elem_id="desk"):
+                with gr.Column(elem_id="chat"):
+                    with gr.Column(elem_id="scroller"):
+                        welcome = _html("welcome")
+                        transcript = _html("transcript")
+                    upload = _html("upload")
+                    with gr.Row(elem_id="composer"):
+                        question = gr.Textbox(
+                            label="Question",
+                            placeholder="Ask about the papers",
+                            show_label=False,
+                            container=False,
+                            autofocus=True,
+                            max_lines=6,
+                            elem_id="question",
+                        )
+                        ask = gr.Button("Ask", elem_id="ask")
+                        stop = gr.Button("Stop", elem_id="stop")
+                paper = _html("paper")
+
+        # No limit on concurrency: someone who waits for the writer should already see their evidence.
+        queued = {"api_visibility": "private", "show_progress": "hidden", "concurrency_limit": None}
+        direct = {**queued, "queue": False}
+        timer = gr.Timer(STATUS_SECONDS)
+        gr.on([page.load, timer.tick], handlers.status, None, [facts, notices, welcome], **direct)
+        gr.on([question.submit, ask.click], handlers.ask, question, [transcript, question], **queued)
+        stop.click(handlers.stop, **direct)
+        new_chat.click(handlers.new_chat, None, [transcript, paper], **direct)
+        transcript.cite(handlers.open_paper, None, paper, trigger_mode="multiple", **direct)
+        add.upload(handlers.add_files, add, upload, trigger_mode="multiple", **queued)
+    return page
+
+
+def _html(name: str, value: str = "") -> gr.HTML:
+    """A region that shows a rendered template, and runs the script of its name if there is one."""
+    script = STATIC / f"{name}.js"
+    return gr.HTML(
+        value,
+        elem_id=name,
+        elem_classes="region",
+        apply_default_css=False,
+        js_on_load=script.read_text("utf-8") if script.exists() else None,
+    )

@@ -1,0 +1,30 @@
+// Focus moves into the panel when it opens, and back to the citation when it closes.
+let opener = null;
+
+function close() {
+  props.value = "";
+  opener?.focus();
+}
+
+function reveal() {
+  const panel = element.querySelector(".paper");
+  if (!panel) return;
+  panel.focus({ preventScroll: true });
+  panel.querySelector(".sheet").scrollTo(0, 0);
+  panel.querySelector("mark")?.scrollIntoView({ block: "nearest" });
+  opener?.scrollIntoView({ block: "nearest" });
+}
+
+document.addEventListener("click", (event) => {
+  const citation = event.target.closest("[data-paper]");
+  if (!citation) return;
+  opener = citation;
+  reveal(); // The panel may hold this very citation already, and then no update follows.
+});
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && props.value) close();
+});
+element.addEventListener("click", (event) => {
+  if (event.target.closest(".close")) close();
+});
+watch("value", reveal);
