@@ -27,7 +27,6 @@ class MockOllama(ThreadingHTTPServer):
         self.registry = set()  # What can be pulled. None: the registry is out of reach.
         self.reply = says("Hello.")
         self.redirect = None
-        self.load_error = None
         self.requests = []  # (path, headers, JSON body)
         self.waiting = threading.Event()
         self.hung_up = threading.Event()
@@ -70,9 +69,10 @@ class Handler(BaseHTTPRequestHandler):
             self.send(getattr(self, self.path.split("/")[2])(body))
 
     def chat(self, body):
-        if body["messages"]:
-            return self.server.reply
-        return [{"error": self.server.load_error}] if self.server.load_error else says(ending="load")
+        return self.server.reply
+
+    def generate(self, body):
+        return [{"response": "", "done": True, "done_reason": "load"}]
 
     def pull(self, body):
         if self.server.registry is None:

@@ -70,15 +70,25 @@ def _drop_api_key(request: httpx.Request) -> None:
 def raw_json(host: str, path: str) -> dict[str, Any] | None:
     """A reply with the fields that the official client hides, or None if there is none."""
     try:
-        reply = httpx.get(host + path, trust_env=False, timeout=5).raise_for_status().json()
+        reply = httpx.get(host + path, trust_env=False, timeout=15).raise_for_status().json()
     except (httpx.HTTPError, httpx.InvalidURL, ValueError):
         return None
     return reply if isinstance(reply, dict) else None
 
 
-def version(host: str) -> str | None:
-    """The version of the Ollama at `host`, or None if none answers."""
-    return (raw_json(host, "/api/version") or {}).get("version")
+def answers(host: str) -> bool:
+    return "models" in (raw_json(host, "/api/tags") or {})
+
+
+def models(host: str) -> dict[str, dict[str, Any]]:
+    """Ollama's entries for the models that it has, by name. That of a cloud model holds `remote_host`."""
+    entries = (raw_json(host, "/api/tags") or {}).get("models") or []
+    return {(entry.get("name") or entry.get("model") or "").lower(): entry for entry in entries}
+
+
+def find_model(host: str, name: str) -> dict[str, Any] | None:
+    installed = models(host)
+    return installed.get(name.lower()) or installed.get(f"{name.lower()}:latest")
 
 
 def cause(fault: Exception) -> str:

@@ -1,6 +1,7 @@
 """One streamed reply from a model that Ollama already has."""
 
 from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from queue import Empty, SimpleQueue
 from threading import Event
@@ -10,7 +11,7 @@ from anyio.from_thread import start_blocking_portal
 from rag.ollama import client
 from rag.writer import CONTEXT_TOKENS, Message, WriterError
 
-# A repeat penalty, which Ollama applies by default, works against copying figures and names from the evidence.
+# Ollama's default repeat penalty works against copying figures and names from the evidence.
 OPTIONS = {"num_ctx": CONTEXT_TOKENS, "temperature": 0, "seed": 0, "repeat_penalty": 1.0}
 KEEP_ALIVE = "2h"
 STOP_POLL_SECONDS = 0.05
@@ -27,13 +28,9 @@ class OllamaWriter:
 
     def load(self) -> None:
         """Have Ollama load the model now, so that the first answer does not wait for it."""
-        try:
-            with client.connect(self.host) as ollama:
-                ollama.chat(self.model, [], options=OPTIONS, keep_alive=KEEP_ALIVE)
-        except client.FAULTS as fault:
-            raise WriterError(
-                f"Ollama could not load {self.model}: {client.cause(fault)}. Choose another with --model."
-            ) from fault
+        # A model that cannot load says why in its first reply.
+        with suppress(*client.FAULTS), client.connect(self.host) as ollama:
+            ollama.generate(self.model, options=OPTIONS, keep_alive=KEEP_ALIVE)
 
     def write(self, messages: Sequence[Message], max_tokens: int, stop: Event) -> Generator[str, None, None]:
         # Ollama sends nothing, not even headers, until its first token, and a blocked read cannot be
