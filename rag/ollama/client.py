@@ -1,6 +1,8 @@
 """Connections to Ollama that go to its address and nowhere else."""
 
 import ipaddress
+import ssl
+from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -58,8 +60,15 @@ def _settings(hook: Any) -> dict[str, Any]:
         "trust_env": False,
         "follow_redirects": False,
         "timeout": TIMEOUT,
+        "verify": _certificates(),
         "event_hooks": {"request": [hook]},
     }
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    # Each client would load them anew, even for plain HTTP, and that takes longer than the request.
+    return httpx.create_ssl_context()
 
 
 def _drop_api_key(request: httpx.Request) -> None:
@@ -70,7 +79,8 @@ def _drop_api_key(request: httpx.Request) -> None:
 def raw_json(host: str, path: str) -> dict[str, Any] | None:
     """A reply with the fields that the official client hides, or None if there is none."""
     try:
-        reply = httpx.get(host + path, trust_env=False, timeout=15).raise_for_status().json()
+        response = httpx.get(host + path, trust_env=False, timeout=15, verify=_certificates())
+        reply = response.raise_for_status().json()
     except (httpx.HTTPError, httpx.InvalidURL, ValueError):
         return None
     return reply if isinstance(reply, dict) else None

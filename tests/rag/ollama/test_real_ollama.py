@@ -18,8 +18,11 @@ def writer(real_ollama, monkeypatch):  # noqa: F811
 
 
 def test_a_model_made_from_hub_weights_answers_and_stops(writer):
-    question = [Message("user", "What is the capital of France?")]
-    reply = "".join(writer.write(question, 200, threading.Event()))
+    question = [
+        Message("system", "Answer in one sentence."),
+        Message("user", "What is the capital of France?"),
+    ]
+    reply = "".join(writer.write(question, 40, threading.Event()))
     assert "Paris" in reply
     assert "<|im_" not in reply
     assert client.raw_json(writer.host, "/api/status")["cloud"]["disabled"]
