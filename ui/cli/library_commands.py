@@ -1,0 +1,165 @@
+"""Commands that fill, list, export and change the library."""
+
+import getpass
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from index_store.embedder import SentenceEmbedder
+from index_store.errors import CitewellError
+from index_store.library import AddReport, Library
+from index_store.paper import Paper
+from index_store.progress import Progress, terminal_progress
+from ui.cli.opening import open_library, open_library_to_change, require_papers
+from ui.cli.output import Incomplete, Output, count, tell
+from ui.cli.render import show_papers
+
+if TYPE_CHECKING:
+    from index_store.sources import Fetched
+
+FORMAT_OF_SUFFIX = {".bib": "bibtex", ".ris": "ris", ".json": "csl-json", ".csv": "csv"}
+SKIPS_SHOWN = 20
+PASSWORD_VARIABLE = "OPENREVIEW_PASSWORD"
+
+
+def add(args: Namespace, out: Output) -> None:
+    with open_library_to_change(args) as library:
+        report = add_sources(library, args.paths)
+        out.result(report.to_json(), summarise(report, library))
+        if not out.as_json:
+            tell_skipped(report)
+
+
+def add_sources(library: Library, sources: Sequence[str]) -> AddReport:
+    paths = [_local_copy(source, library) for source in sources]
+    with terminal_progress() as progress:
+        return library.add(paths, progress)
+
+
+def summarise(report: AddReport, library: Library) -> str:
+    return (
+        f"{report.added:,} added, {report.updated:,} updated, {report.unchanged:,} unchanged, "
+        f"{len(report.skipped):,} skipped. The library holds {count(library.count(), 'paper')}."
+    )
+
+
+def tell_skipped(report: AddReport) -> None:
+    for skipped in report.skipped[:SKIPS_SHOWN]:
+        tell(f"Skipped {', '.join(filter(None, (skipped.file, skipped.where)))}: {skipped.reason}")
+    if len(report.skipped) > SKIPS_SHOWN:
+        tell(f"And {len(report.skipped) - SKIPS_SHOWN:,} more; `citewell add --json` lists them all.")
+
+
+def fetch_arxiv(args: Namespace, out: Output) -> None:
+    from index_store import sources
+
+    _fetch(args, out, lambda folder, progress: sources.fetch_arxiv(args.query, folder, args.limit, progress))
+
+
+def fetch_openreview(args: Namespace, out: Output) -> None:
+    from index_store import sources
+
+    user, password = _openreview_login(args.username)
+    _fetch(
+        args,
+        out,
+        lambda folder, progress: sources.fetch_openreview(
+            args.venue, user, password, folder, args.limit, progress
+        ),
+    )
+
+
+def papers(args: Namespace, out: Output) -> None:
+    with open_library(args) as library:
+        found = library.papers()
+    if out.as_json:
+        out.json({"papers": [paper.to_json() for paper in found]})
+    elif found:
+        show_papers(out, found)
+    else:
+        tell("The library is empty. Add abstracts with `citewell add PATH`.")
+
+
+def remove(args: Namespace, out: Output) -> None:
+    with open_library_to_change(args) as library:
+        if args.source:
+            removed = library.remove_source(args.source)
+        else:
+            removed = library.remove([paper.id for paper in _known(library, args.ids)])
+    out.result({"removed": removed}, f"Removed {count(removed, 'paper')}.")
+
+
+def export(args: Namespace, out: Output) -> None:
+    from index_store.export import export as export_papers
+
+    with open_library(args) as library:
+        require_papers(library)
+        chosen = _known(library, args.ids) if args.ids else library.papers()
+    kind = args.format or FORMAT_OF_SUFFIX.get(args.out.suffix.lower() if args.out else "", "bibtex")
+    text = export_papers(chosen, kind)  # type: ignore[arg-type]
+    result = {"exported": len(chosen), "format": kind}
+    if args.out:
+        args.out.write_bytes(text.encode())
+        out.result({**result, "file": str(args.out)}, f"Wrote {count(len(chosen), 'paper')} to {args.out}.")
+    elif out.as_json:
+        out.json({**result, "text": text})
+    else:
+        out.document(text)
+
+
+def reindex(args: Namespace, out: Output) -> None:
+    with open_library_to_change(args) as library:
+        with terminal_progress() as progress:
+            library.reindex(SentenceEmbedder(args.embedder) if args.embedder else library.embedder, progress)
+        size, embedder = library.count(), library.embedder.name
+    out.result({"reindexed": size, "embedder": embedder}, f"Indexed {count(size, 'paper')} with {embedder}.")
+
+
+def _local_copy(source: str, library: Library) -> Path:
+    if not source.lower().startswith(("http://", "https://")):
+        return Path(source)
+    from index_store.sources import download
+
+    return download(source, library.folder / "downloads")
+
+
+def _fetch(args: Namespace, out: Output, fetch: Callable[[Path, Progress], "Fetched"]) -> None:
+    with open_library_to_change(args) as library:
+        with terminal_progress() as progress:
+            fetched = fetch(library.folder / "downloads", progress)
+            report = library.add(fetched.paths, progress)
+        numbers = {"received": fetched.received, "expected": fetched.expected, "shortfall": fetched.shortfall}
+        out.result(report.to_json() | numbers, summarise(report, library))
+    if not out.as_json:
+        tell_skipped(report)
+    if fetched.shortfall:
+        raise Incomplete(fetched.shortfall)
+
+
+def _openreview_login(username: str | None) -> tuple[str, str]:
+    # There is no flag for the password: other users of a machine can read a command's arguments.
+    username = username or os.environ.get("OPENREVIEW_USERNAME")
+    password = os.environ.get(PASSWORD_VARIABLE)
+    try:
+        if sys.stdin.isatty():
+            if not username:
+                print("OpenReview e-mail: ", end="", file=sys.stderr, flush=True)
+                username = sys.stdin.readline().strip()
+            password = password or getpass.getpass("OpenReview password (not stored): ")
+    except EOFError:
+        pass
+    if not (username and password):
+        raise CitewellError(
+            f"OpenReview needs your login. Use a terminal, or give --username and set {PASSWORD_VARIABLE}."
+        )
+    return username, password
+
+
+def _known(library: Library, ids: Sequence[str]) -> list[Paper]:
+    found = library.get(list(dict.fromkeys(ids)))
+    if unknown := sorted(set(ids) - {paper.id for paper in found}):
+        raise CitewellError(f"No paper has the id {unknown[0]!r}. `citewell papers` lists the ids.")
+    return found
