@@ -13,7 +13,9 @@ from index_store.readers.opening import lines
 
 _DECODER = json.JSONDecoder(strict=False)
 _GAP = re.compile(r"[\s,:\ufeff]+")
-_RECORD_START = re.compile(r'\{[^\[{]{0,2000}?"(?:title|abstract|text|id)"\s*:', re.IGNORECASE)
+_RECORD_START = re.compile(r'\{[^\[{]{0,20000}?"(?:title|abstract|text|_?id)"\s*:', re.IGNORECASE)
+_FIRST_KEY = re.compile(r'\{\s*"[^"]{1,80}"')
+_MAX_FAULTS = 100  # Each costs a pass over the window.
 _OPEN_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+\\?$')
 _NOT_ACCEPTED = re.compile("submi|withdraw|reject|workshop", re.IGNORECASE)
 _LISTS = ("results", "notes", "items", "data", "papers", "records", "articles", "references", "entries")
@@ -51,9 +53,14 @@ def read_json_lines(text: IO[str]) -> Iterator[Entry]:
 
 
 def read_json(text: IO[str]) -> Iterator[Entry]:
-    papers = (fields for value in _Stream(text).values() for fields in _papers(value, listed=True))
-    for number, fields in enumerate(papers, 1):
-        yield Entry(f"record {number}", fields)
+    number = 0
+    for value in _Stream(text).values():
+        if isinstance(value, Entry):
+            number += 1
+            yield value
+        for fields in _papers(value, listed=True):
+            number += 1
+            yield Entry(f"record {number}", fields)
 
 
 class _Stream:
@@ -61,23 +68,25 @@ class _Stream:
 
     def __init__(self, text: IO[str]) -> None:
         self.text, self.buffer, self.at, self.lines_passed = text, "", 0, 0
+        self.faults = 0
 
     def values(self, depth: int = 0) -> Iterator[Any]:
-        """The values up to the next closing bracket. A list or wrapper too large for the window is entered."""
+        """The lists and objects up to the next closing bracket, and an Entry for each damaged record.
+
+        A list or wrapper that is damaged, or too large for the window, is entered.
+        """
         while (sign := self._peek()) not in (("]", "}") if depth else ("",)):
             try:
                 value, self.at = _DECODER.raw_decode(self.buffer, self.at)
             except RecursionError:
                 raise limits.too_deep() from None
             except ValueError as error:
-                if (
-                    sign not in ("[", "{")
-                    or depth > 4
-                    or (depth and _RECORD_START.match(self.buffer, self.at))
-                ):
-                    raise self._fault(getattr(error, "pos", self.at)) from None
-                self.at += 1
-                yield from self.values(depth + 1)
+                position = getattr(error, "pos", self.at)
+                if sign in ("[", "{") and depth < 5 and not _RECORD_START.match(self.buffer, self.at):
+                    self.at += 1
+                    yield from self.values(depth + 1)
+                else:
+                    yield self._pass_damage(position)
             else:
                 _check_depth(value)
                 if isinstance(value, dict | list):
@@ -94,14 +103,21 @@ class _Stream:
             else:
                 return self.buffer[self.at : self.at + 1]
 
-    def _fault(self, position: int) -> CitewellError:
+    def _pass_damage(self, position: int) -> Entry:
+        """Move on to the next record that opens as this one does."""
         where = f"line {self.lines_passed + self.buffer.count(chr(10), 0, position) + 1}"
         runs_on = len(self.buffer) - position < 10 or _OPEN_STRING.match(self.buffer, position)
         if runs_on and len(self.buffer) - self.at >= limits.MAX_RECORD_CHARS:
-            return limits.record_too_large(where)
-        return CitewellError(
-            f"The JSON is broken or cut off at {where}, so reading stopped there. Correct it, or export it again."
-        )
+            raise limits.record_too_large(where)
+        opening = _FIRST_KEY.match(self.buffer, self.at)
+        following = self.buffer.find(opening[0], opening.end()) if opening else -1
+        self.faults += 1
+        if following < 0 or self.faults > _MAX_FAULTS:
+            raise CitewellError(
+                f"The JSON is broken or cut off at {where}, so reading stopped there. Correct it, or export it again."
+            )
+        self.at = following
+        return Entry(where, {}, "The record is not valid JSON. Correct it, or export the file again.")
 
 
 def _check_depth(value: Any) -> None:
