@@ -1,0 +1,151 @@
+"""The three small models that rank, read and check sentences. Each loads on first use."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from threading import RLock
+from typing import Any
+
+import numpy as np
+
+from index_store.hub import model_folder
+
+MODELS = {
+    "ranker": "cross-encoder/ms-marco-MiniLM-L6-v2",
+    "reader": "deepset/tinyroberta-squad2",
+    "checker": "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+}
+_MAX_TOKENS = 512
+_MAX_ANSWER_TOKENS = 40
+_ANSWERS_KEPT = 20
+
+
+@dataclass(frozen=True)
+class Inference:
+    """How likely a premise makes a sentence true, and how likely false."""
+
+    entailment: float
+    contradiction: float
+
+
+@dataclass(frozen=True)
+class Extract:
+    """Words of a text that may answer a question."""
+
+    start: int
+    end: int
+    margin: float  # Log-odds against "the text has no answer".
+
+
+class Models:
+    """Safe to share between threads: calls take turns, which on a CPU is also the fastest way."""
+
+    def __init__(self) -> None:
+        self._lock = RLock()
+        self._loaded: dict[str, Any] = {}
+
+    def load(self, *jobs: str) -> None:
+        for job in jobs:
+            self._model(job)
+
+    def rank(self, question: str, passages: Sequence[str]) -> list[float]:
+        """Relevance logits: about -11 for an unrelated passage, above 0 for one that answers."""
+        with self._lock:
+            pairs = [(question, passage) for passage in passages]
+            scores = self._model("ranker").predict(pairs, batch_size=4, show_progress_bar=False)
+        return [float(score) for score in scores]
+
+    def infer(self, premise: str, sentence: str) -> Inference:
+        with self._lock:
+            model = self._model("checker")
+            (shares,) = model.predict([(premise, sentence)], apply_softmax=True, show_progress_bar=False)
+        labels = model.model.config.label2id
+        return Inference(float(shares[labels["entailment"]]), float(shares[labels["contradiction"]]))
+
+    def read(self, question: str, text: str) -> list[Extract]:
+        """The likeliest answers within a text, best first. A long text is read in overlapping windows."""
+        import torch
+
+        with self._lock, torch.inference_mode():
+            tokenizer, model = self._model("reader")
+            windows = tokenizer(
+                tokenizer.decode(tokenizer.encode(question, add_special_tokens=False)[: _MAX_TOKENS // 4]),
+                text,
+                truncation="only_second",
+                max_length=_MAX_TOKENS,
+                stride=2 * _MAX_ANSWER_TOKENS,
+                return_overflowing_tokens=True,
+            )
+            extracts = []
+            for window in windows.encodings:
+                output = model(torch.tensor([window.ids], device=model.device))
+                starts, ends = output.start_logits[0].cpu().numpy(), output.end_logits[0].cpu().numpy()
+                extracts += _best_extracts(starts, ends, window)
+        return sorted(extracts, key=lambda extract: -extract.margin)[:_ANSWERS_KEPT]
+
+    def _model(self, job: str) -> Any:
+        with self._lock:
+            if job not in self._loaded:
+                self._loaded[job] = _LOADERS[job](str(model_folder(MODELS[job])))
+            return self._loaded[job]
+
+
+def _best_extracts(starts: np.ndarray, ends: np.ndarray, window: Any) -> list[Extract]:
+    in_text = np.array([sequence == 1 for sequence in window.sequence_ids])
+    allowed = np.tril(np.triu(np.outer(in_text, in_text)), _MAX_ANSWER_TOKENS)
+    # The first token stands for "no answer".
+    margins = np.where(allowed, starts[:, None] + ends[None, :] - starts[0] - ends[0], -np.inf)
+    best = np.argpartition(-margins, _ANSWERS_KEPT, axis=None)[:_ANSWERS_KEPT]
+    return [
+        Extract(window.offsets[first][0], window.offsets[last][1], float(margins[first, last]))
+        for first, last in zip(*np.unravel_index(best, margins.shape), strict=True)
+        if allowed[first, last]
+    ]
+
+
+def _load_ranker(folder: str) -> Any:
+    from sentence_transformers import CrossEncoder
+
+    return CrossEncoder(folder, max_length=_MAX_TOKENS, local_files_only=True)
+
+
+def _load_reader(folder: str) -> Any:
+    from transformers import AutoModelForQuestionAnswering, AutoTokenizer
+
+    return AutoTokenizer.from_pretrained(folder), AutoModelForQuestionAnswering.from_pretrained(folder).eval()
+
+
+def _load_checker(folder: str) -> Any:
+    from sentence_transformers import CrossEncoder
+
+    checker = CrossEncoder(
+        folder, max_length=_MAX_TOKENS, local_files_only=True, model_kwargs={"dtype": "float16"}
+    )
+    # A CPU is slow in half precision, but the vocabulary is only looked up: left as stored, it saves 200 MB.
+    vocabulary = checker.model.get_input_embeddings()
+    vocabulary.register_forward_hook(lambda _module, _ids, vectors: vectors.float())
+    for parameter in checker.model.parameters():
+        if parameter is not vocabulary.weight:
+            parameter.data = parameter.data.float()
+    _project_positions_once(checker.model.deberta.encoder)
+    return checker
+
+
+def _project_positions_once(encoder: Any) -> None:
+    """DeBERTa projects its fixed table of positions again on every call, which is a third of its time."""
+    import torch
+
+    with torch.no_grad():
+        positions = encoder.get_rel_embedding().unsqueeze(0)
+        for layer in encoder.layer:
+            attention = layer.attention.self
+            keys, queries = attention.key_proj(positions), attention.query_proj(positions)
+            attention.share_att_key = False
+            attention.pos_key_proj = lambda _, keys=keys: keys
+            attention.pos_query_proj = lambda _, queries=queries: queries
+
+
+_LOADERS: dict[str, Callable[[str], Any]] = {
+    "ranker": _load_ranker,
+    "reader": _load_reader,
+    "checker": _load_checker,
+}

@@ -1,0 +1,97 @@
+"""Step 1: what a question asks for, from its wording alone."""
+
+import re
+from dataclasses import dataclass
+
+from index_store.errors import CitewellError
+from rag.answer import Kind
+from rag.words import content_words, names, words
+
+MAX_CHARACTERS = 1000
+_MAX_PARTS = 3
+
+_ASKS = r"(?:what|which|who|whose|where|when|why|how)\b"
+_PAPERS = r"(?:papers|abstracts|studies|articles|publications|works)"
+_LIST = re.compile(
+    rf"^(?:which|what|how many|are there(?: any)?|any|(?:list|show|find|give)(?: me)?(?: all)?(?: of)?(?: the)?)"
+    rf" (?:(?!(?:do|does|did|is|are|was|were|these|those|two|both) )[\w-]+ ){{0,4}}{_PAPERS}\b"
+    rf"|^(?:[\w-]+ ){{0,2}}{_PAPERS} (?:that|on|about|involving)\b"
+    r"|^(?:what|which|any|is there(?: any)?) (?:work|research|results) (?:is there|exists|has been done|on)\b",
+    re.IGNORECASE,
+)
+_COMPARE = re.compile(
+    r"\b(?:compare|comparison|contrast|vs|versus|differs?|differences?|different from|each|both|two papers)\b",
+    re.IGNORECASE,
+)
+_QUANTITY = re.compile(
+    r"\bhow (?:many|much|often|long|big|large|small|far|close|fast|high|low|accurate)\b|\bby what\b"
+    r"|\b(?:what|which)(?:'s| is| was| are| were)?(?: the)? (?:[\w@-]+ ){0,2}(?:percent(?:age)?|fraction|share"
+    r"|proportion|rate|ratio|accuracy|scores?|speed-?up|sizes?|number|correlation|factor|value|cost|dose)\b",
+    re.IGNORECASE,
+)
+_EXPLANATION = re.compile(
+    r"\bwhy\b|\bexplain\b|\bhow (?:do|does|did|is|are|was|were|can|could|would|to)\b|\bin what (?:way|sense)\b",
+    re.IGNORECASE,
+)
+_POINTS_BACK = re.compile(
+    r"\b(?:it|its|they|them|their|this|these|those|the (?:authors|paper|study|method|approach|same))\b"
+    r"|\b(?:is|was|does|did|of|for|with|about|do|on) that\b|^(?:and|so|but|what about|how about)\b",
+    re.IGNORECASE,
+)
+_CLAUSE_END = re.compile(
+    rf"(?<=[.?!])\s+|(?:[,:;]|\s[-–—]|,?\sand(?: in| by| on)?)\s+(?={_ASKS})", re.IGNORECASE
+)
+_OPENS_A_QUESTION = re.compile(rf"(?:\w+ )?{_ASKS}", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    kind: Kind  # "compare" holds only if two papers turn up.
+    parts: tuple[str, ...]  # The clauses that ask something, without those that describe the paper.
+    terms: tuple[str, ...]
+    names: tuple[str, ...]
+    wants_number: bool
+    wants_explanation: bool
+    points_back: bool  # It has a word such as "it" that may stand for an earlier subject.
+
+
+def understand(question: str) -> Question:
+    text = require_text(question, "question")
+    return Question(
+        text,
+        kind="list" if _LIST.search(text) else "compare" if _COMPARE.search(text) else "answer",
+        parts=_parts(text),
+        terms=tuple(dict.fromkeys(content_words(text))),
+        names=() if _is_shouted(text) else tuple(names(text)),
+        wants_number=bool(_QUANTITY.search(text)),
+        wants_explanation=bool(_EXPLANATION.search(text)),
+        points_back=bool(_POINTS_BACK.search(text)),
+    )
+
+
+def require_text(raw: str, what: str) -> str:
+    """One line of valid Unicode, neither empty nor over-long."""
+    printable = "".join(c if c.isprintable() else " " for c in raw)
+    text = " ".join(printable.split())
+    if not words(text):
+        raise CitewellError(f"The {what} is empty. Type it in words.")
+    if len(text) > MAX_CHARACTERS:
+        raise CitewellError(
+            f"The {what} has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Shorten it."
+        )
+    return text
+
+
+def _parts(text: str) -> tuple[str, ...]:
+    clauses = _CLAUSE_END.split(text)
+    asking = [clause for clause in clauses if _OPENS_A_QUESTION.match(clause) and content_words(clause)]
+    # "When ..., how large ...?" opens with a condition, not a question.
+    asking = [clause for clause in asking if not clause.lower().startswith("when ")] or asking
+    return tuple(asking[:_MAX_PARTS]) or (text,)
+
+
+def _is_shouted(text: str) -> bool:
+    """In capitals or title case, spelling no longer marks names."""
+    tokens = text.split()
+    return len(tokens) > 3 and all(not token[0].islower() for token in tokens)

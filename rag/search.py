@@ -1,0 +1,30 @@
+"""Step 2 as a whole: the retriever, then its postprocessors."""
+
+from llama_index.core.schema import QueryBundle
+
+from index_store.library import Library
+from index_store.paper import Paper
+from rag.models import Models
+from rag.ranking import NamedFirst, RerankWhenUnsure
+from rag.retriever import HybridRetriever, Method, to_hit
+
+# A named paper is looked for this far down, even when fewer are asked for.
+_DEPTH = 20
+
+
+class Search:
+    def __init__(self, library: Library, models: Models) -> None:
+        self.library = library
+        self._named_first = NamedFirst(library=library)
+        self._rerank = RerankWhenUnsure(models=models)
+
+    def papers(self, query: str, k: int, method: Method = "full") -> list[Paper]:
+        bundle = QueryBundle(query)
+        nodes = HybridRetriever(self.library, max(k, _DEPTH), method).retrieve(bundle)
+        if method == "full":
+            for postprocessor in (self._named_first, self._rerank):
+                nodes = postprocessor.postprocess_nodes(nodes, bundle)
+        return [to_hit(node).paper for node in nodes[:k]]
+
+    def is_named(self, question: str, paper: Paper) -> bool:
+        return self._named_first.named(question, paper)

@@ -1,0 +1,137 @@
+"""Which papers a question is about: those that it names or describes, or the last answer's."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from index_store.paper import Paper
+from rag.question import Question
+from rag.ranking import name_in
+from rag.search import Search
+from rag.words import content_words, mentions, stem, stems
+
+_CONSIDERED = 10
+_MAX_COMPARED = 4
+# What can be asked of any paper, and so points to none.
+_ASPECTS = stems(
+    "main key result finding find found limitation method approach model dataset data benchmark baseline code "
+    "experiment test evaluate try tried accuracy performance perform improve better well good show propose idea "
+    "problem contribution conclusion detail example size number available achieve help need mean matter else"
+)
+_NEW_TOPIC = re.compile(
+    r"^(?:what(?:'s| is| are)(?! the| its| their)|who|tell me about|is there)\b", re.IGNORECASE
+)
+_ORDINALS = ("first", "second", "third", "fourth", "fifth")
+_PICKS_ONE = re.compile(rf"\bthe ({'|'.join(_ORDINALS)}) (?:one|paper)\b|\[(\d{{1,3}})\]", re.IGNORECASE)
+_SIDES = re.compile(
+    r"(?:\bbetween|^compare|^contrast) (.+?) (?:and|with|to) (.+)"
+    r"|(.+?),? (?:vs\.?|versus|differs? from|different from|compares? (?:to|with)) (.+)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Subject:
+    papers: tuple[Paper, ...]  # Several only for a comparison.
+    certain: bool  # Named, or carried over; not merely the closest match.
+
+
+def find_subject(question: Question, earlier: Sequence[Paper], search: Search) -> Subject:
+    """`earlier` holds the papers of the last answer, in the order of their numbers."""
+    if picked := _picked(question, earlier):
+        return Subject((picked,), certain=True)
+    found = search.papers(question.text, _CONSIDERED)
+    named = _named(question, found, search)
+    if question.kind == "compare" and len(compared := _compared(question, named, found, earlier, search)) > 1:
+        return Subject(tuple(compared[:_MAX_COMPARED]), certain=set(compared) <= {*named, *earlier})
+    if earlier and found:
+        previous = max(earlier, key=lambda paper: len(stems(question.text) & _stems_of(paper)))
+        if _follows(question, previous, found[0], named):
+            return Subject((previous,), certain=True)
+    return Subject(tuple(found[:1]), certain=bool(found) and found[0] in named)
+
+
+def _picked(question: Question, earlier: Sequence[Paper]) -> Paper | None:
+    match = _PICKS_ONE.search(question.text)
+    if not match:
+        return None
+    number = _ORDINALS.index(match[1].lower()) + 1 if match[1] else int(match[2])
+    return earlier[number - 1] if 1 <= number <= len(earlier) else None
+
+
+def _named(question: Question, found: Sequence[Paper], search: Search) -> list[Paper]:
+    """The best paper for each name. In a comparison, one name's papers can crowd out the other's."""
+    candidates = list(found)
+    if question.kind == "compare":
+        for name in question.names[:_MAX_COMPARED]:
+            if not any(name_in(name, paper) for paper in candidates):
+                candidates += search.papers(name, _CONSIDERED, "keywords")
+    by_name: dict[str, Paper] = {}
+    for paper in candidates:
+        if search.is_named(question.text, paper):
+            by_name.setdefault((name_in(question.text, paper) or "").lower(), paper)
+    # "Mamba" within "Mamba-2" is no second name.
+    return [
+        p
+        for name, p in by_name.items()
+        if not any(name != other and mentions(other, name) for other in by_name)
+    ]
+
+
+def _compared(
+    question: Question, named: list[Paper], found: list[Paper], earlier: Sequence[Paper], search: Search
+) -> list[Paper]:
+    if len(named) > 1:
+        return named
+    if (
+        earlier
+        and question.points_back
+        and not _specific(question) - {s for p in named for s in _stems_of(p)}
+    ):
+        return list(dict.fromkeys([*earlier[:_MAX_COMPARED], *named]))
+    if match := _SIDES.search(question.text):
+        sides = [side for side in match.groups() if side and content_words(side)]
+        best = [next((p for p in named if name_in(side, p)), None) or _first(search, side) for side in sides]
+        # "How does X compare with Y?" is about one paper if X's abstract speaks of Y.
+        alone = any(all(_holds(paper, side) for side in sides) for paper in (*named, *found[:1], *earlier))
+        return [] if alone else [paper for paper in dict.fromkeys(best) if paper]
+    if re.search(r"\btwo (?:\w+ )?papers\b|\bcompare\b", question.text, re.IGNORECASE):
+        return list(dict.fromkeys([*named, *found]))[:2]
+    return []
+
+
+def _first(search: Search, query: str) -> Paper | None:
+    return next(iter(search.papers(query, 1)), None)
+
+
+def _holds(paper: Paper, side: str) -> bool:
+    """Whether the paper has most of the words with which a question describes one side."""
+    wanted = stems(side) - _ASPECTS
+    return len(wanted & _stems_of(paper)) >= 0.75 * len(wanted)
+
+
+def _follows(question: Question, previous: Paper, best: Paper, named: Sequence[Paper]) -> bool:
+    if named and previous not in named:
+        also_there = all(mentions(previous.abstract, name_in(question.text, paper) or "") for paper in named)
+        return question.points_back and also_there
+    specific = _specific(question)
+    foreign = specific - _stems_of(previous)
+    lead = len(specific & _stems_of(best)) - len(specific & _stems_of(previous))
+    if question.points_back:
+        # A long question can hold what its own "it" stands for.
+        return lead < 3 and len(foreign) < 5
+    if foreign and _NEW_TOPIC.match(question.text):
+        return False
+    return (
+        (len(foreign) <= 1
+        and (lead <= 0 or len(specific) == 1))
+        or (lead <= 0 and len(foreign) <= len(specific) / 2)
+    )
+
+
+def _specific(question: Question) -> set[str]:
+    return {stem(term) for term in question.terms} - _ASPECTS
+
+
+def _stems_of(paper: Paper) -> set[str]:
+    return stems(f"{paper.title or ''} {paper.abstract}")
