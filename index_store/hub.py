@@ -20,11 +20,11 @@ def cached_model(repo_id: str) -> Path | None:
     """The model's folder if all of it is on this machine."""
     from huggingface_hub import try_to_load_from_cache
 
-    if _has_weights(Path(repo_id)):
-        return Path(repo_id)
     try:
+        if _has_weights(Path(repo_id)):
+            return Path(repo_id)
         config = try_to_load_from_cache(repo_id, "config.json")
-    except ValueError:  # Not of the form owner/name.
+    except (OSError, ValueError):  # Neither a folder's name nor of the form owner/name.
         return None
     return Path(config).parent if isinstance(config, str) and _has_weights(Path(config).parent) else None
 
@@ -39,8 +39,11 @@ def _has_weights(folder: Path) -> bool:
 
 
 def _download(repo_id: str) -> Path:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import constants, snapshot_download
+    from huggingface_hub.utils import enable_progress_bars
 
+    if not constants.HF_HUB_DISABLE_PROGRESS_BARS:
+        enable_progress_bars()  # Silencing the loading bars of transformers silences these too.
     try:
         # Weights come last, so that their presence shows a finished download.
         for patterns in (_SETTINGS, _WEIGHTS):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Set
 from functools import cached_property
 from hashlib import blake2b
@@ -13,6 +14,7 @@ from index_store.paper import Record
 _NEAR_IDENTICAL = 0.85  # Share of word pairs that two abstracts have in common.
 _REVISED = 0.5  # Share of words; abstracts on one subject by different authors stay well below it.
 _TELLING_ABSTRACT = 20  # Words. A shorter one may be a stock phrase: "No abstract available."
+_FULL_ABSTRACT = 80  # Words.
 _TELLING_TITLE = 5  # Words. A shorter one may be a section's name: "Letter to the editor".
 _PHRASE_WORDS = 5
 _PHRASES_MARKED = 5
@@ -118,9 +120,13 @@ def _same_under_one_title(a: Profile, b: Profile, in_one_file: bool) -> bool:
 
 
 def _near_identical(a: Profile, b: Profile) -> bool:
-    """Studies written to one template differ in little but their numbers, so those must not conflict."""
-    ours, theirs = (set(re.findall(r"\d+", " ".join(side.words))) for side in (a, b))
-    return similarity(a, b) >= _NEAR_IDENTICAL and (ours <= theirs or theirs <= ours)
+    """Studies written to one template can differ in a number alone, and short bare ones in a word."""
+    if similarity(a, b) < _NEAR_IDENTICAL:
+        return False
+    short_and_bare = not (a.title or b.title) and len(a.words) < _FULL_ABSTRACT
+    telling = r"\w+" if short_and_bare else r"\d+"
+    ours, theirs = (Counter(re.findall(telling, " ".join(side.words))) for side in (a, b))
+    return ours <= theirs or theirs <= ours
 
 
 def _revised(a: Profile, b: Profile) -> bool:

@@ -11,27 +11,36 @@ _SEARCHED_CHARACTERS = 3000
 _WORD = r"[^\W_][\w+^]{0,30}(?:[-.][\w+^]{1,30}){0,4}"
 _CAPITALISED = rf"(?![a-z]+\b)(?=\S*[A-Z]){_WORD}"
 _NAME = rf"{_CAPITALISED}(?: {_CAPITALISED}){{0,4}}"
+_ABBREVIATION = rf"(?=[^\s()]*[A-Z][^\s()]*[A-Z]){_WORD}"
 _INTRODUCES = re.compile(
     r"\b(?:[Ww]e|[Tt]his (?:paper|work|study|article))(?: \w+){0,2}? "
-    r"(?:introduce|propose|present|develop|release|create|design|build|describe)s?(?: the)? [\"“]?"
+    r"(?:introduce|propose|present|develop|release|create|design|build|describe|formali[sz]e)s?"
+    r"(?: the)?(?: (?:concept|notion|task) of)? [\"“]?"
 )
 _OWN_WORK = re.compile(r"\b(?:[Ww]e|[Oo]ur|[Tt]his (?:paper|work|study|article)|novel|is proposed)\b")
 _CALLED = re.compile(
     r"\b(?:called|named|dubbed|termed|coined|calling it|(?:call|name|term|dub) it|we (?:call|name|term|dub))"
-    rf"(?: as)?(?: the)? [\"“]?(?P<name>{_NAME})(?: \((?P<short>{_CAPITALISED})\))?"
+    rf"(?: as)?(?: the)? [\"“]?(?P<name>{_NAME})(?: \((?P<short>{_ABBREVIATION})\))?"
 )
 # What follows "we propose". After a preposition or "that" come other people's methods.
 _OTHER_MATTER = r"(?:for|of|on|in|to|with|via|using|from|by|that|which|into|based|against|over|between)\b"
 _OBJECTS = [
     re.compile(pattern)
     for pattern in (
-        rf"(?P<name>{_CAPITALISED})[\"”]?(?: \([^()]* [^()]*\)|[,:]| ?[—–])",  # POST (Privacy Of ...)
-        rf"(?:(?!{_OTHER_MATTER}){_WORD} ){{1,9}}\((?P<name>{_CAPITALISED})[),;]",  # a ... layer (BNDL)
-        rf"{_CAPITALISED} (?:{_WORD} ){{1,9}}\((?P<name>{_CAPITALISED})[),;]",  # Search with Memory (SWM)
-        rf"(?P<name>{_NAME})[\"”]?(?:[,:.]| ?[—–]| {_OTHER_MATTER})",  # Adjoint Matching, which
-        rf"(?!an? )(?P<name>{_WORD}(?: {_WORD}){{0,2}})[\"”]?, an? ",  # bijection learning, a ...
-        rf"an? (?:{_WORD},? ){{1,6}}?{_WORD}, (?P<name>{_CAPITALISED}),",  # a novel approach, PASS, ...
-        rf"an? (?:{_WORD} ){{1,6}}?{_WORD}, {_NAME} \((?P<name>{_CAPITALISED})\)",  # a method, Fast Forgetting (FF)
+        # POST (Privacy Of ...)
+        rf"(?P<name>{_CAPITALISED})[\"”]?(?: \([^()]* [^()]*\)|[,:]| ?[—–])",
+        # a ... layer (BNDL)
+        rf"(?:(?!{_OTHER_MATTER}){_WORD} ){{1,9}}\((?P<name>{_ABBREVIATION})[),;]",
+        # Search with Memory (SWM)
+        rf"{_CAPITALISED} (?:{_WORD} ){{1,9}}\((?P<name>{_ABBREVIATION})[),;]",
+        # Adjoint Matching, which ...
+        rf"(?P<name>{_NAME})[\"”]?(?:[,:]|\.$| ?[—–]| (?:that|which|to|and) )",
+        # bijection learning, a ...
+        rf"(?!an? )(?P<name>{_WORD}(?: {_WORD}){{0,2}})[\"”]?, an? ",
+        # a novel approach, PASS, ...
+        rf"an? (?:{_WORD},? ){{1,6}}?{_WORD}, (?P<name>{_CAPITALISED}),",
+        # a method, Fast Forgetting (FF)
+        rf"an? (?:{_WORD} ){{1,6}}?{_WORD}, {_NAME} \((?P<name>{_CAPITALISED})\)",
     )
 ]
 _PLURAL = re.compile(r"[A-Z]+s")  # "(LLMs)" is a kind of thing, not this paper's method.

@@ -20,7 +20,7 @@ from index_store.labels import label
 from index_store.paper import Paper, Record, Skipped
 from index_store.progress import Progress, no_progress
 from index_store.report import AddReport
-from index_store.vectors import ExactIndex, count_pending, embed_pending
+from index_store.vectors import ExactIndex, count_pending, dimensions, embed_pending
 
 __all__ = ["AddReport", "Library"]
 
@@ -164,13 +164,19 @@ class Library:
         """The cosine of each paper's best chunk, highest first."""
         if limit <= 0:
             return {}
+        self._require_fit(vector)
         # Chroma's filters are slower than comparing with every vector.
         found = self._chroma.best(vector, limit) if among is None else None
         return self._exact_index().best(vector, limit, among) if found is None else found
 
     def similarities(self, vector: Vectors, ids: Collection[str]) -> dict[str, float]:
         """The exact cosine of each of these papers' best chunk. Papers without vectors are left out."""
+        self._require_fit(vector)
         return ExactIndex.load(self._database, ids).best(vector, len(ids))
+
+    def _require_fit(self, vector: Vectors) -> None:
+        if dimensions(self._database) not in (0, len(vector)):
+            raise CitewellError(f"The library's embedder has changed to {self.embedder.name!r}. Ask again.")
 
     def _exact_index(self) -> ExactIndex:
         revision, exact = self.revision(), self._exact

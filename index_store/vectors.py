@@ -60,6 +60,12 @@ def _hash(embedder: Embedder, text: str) -> str:
     return blake2b(f"{embedder.name}\0{text}".encode(), digest_size=12).hexdigest()
 
 
+def dimensions(database: Database) -> int:
+    """The size of the vectors in use; 0 if there are none."""
+    query = f"SELECT length(vector) / 4 FROM chunks JOIN vectors USING (hash) WHERE {_IN_USE} LIMIT 1"
+    return sum(database.column(query))
+
+
 def hashes_in_use(database: Database) -> set[str]:
     return set(database.column(f"SELECT hash FROM chunks WHERE {_IN_USE}"))
 
