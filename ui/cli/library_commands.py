@@ -34,9 +34,8 @@ def add(args: Namespace, out: Output) -> None:
 
 
 def add_sources(library: Library, sources: Sequence[str]) -> AddReport:
-    paths = [_local_copy(source, library) for source in sources]
     with terminal_progress() as progress:
-        return library.add(paths, progress)
+        return library.add([_local_copy(source, library, progress) for source in sources], progress)
 
 
 def summarise(report: AddReport, library: Library) -> str:
@@ -90,6 +89,8 @@ def remove(args: Namespace, out: Output) -> None:
         else:
             removed = library.remove([paper.id for paper in _known(library, args.ids)])
     out.result({"removed": removed}, f"Removed {count(removed, 'paper')}.")
+    if not removed:
+        tell(f"No paper came from {args.source} alone. Give the path that it was added with, or ids.")
 
 
 def export(args: Namespace, out: Output) -> None:
@@ -118,12 +119,12 @@ def reindex(args: Namespace, out: Output) -> None:
     out.result({"reindexed": size, "embedder": embedder}, f"Indexed {count(size, 'paper')} with {embedder}.")
 
 
-def _local_copy(source: str, library: Library) -> Path:
+def _local_copy(source: str, library: Library, progress: Progress) -> Path:
     if not source.lower().startswith(("http://", "https://")):
         return Path(source)
     from index_store.sources import download
 
-    return download(source, library.folder / "downloads")
+    return download(source, library.folder / "downloads", progress)
 
 
 def _fetch(args: Namespace, out: Output, fetch: Callable[[Path, Progress], "Fetched"]) -> None:

@@ -14,7 +14,6 @@ from index_store.sample import open_sample
 
 if TYPE_CHECKING:
     from rag.engine import Engine
-
     from rag.ollama import ManagedWriter
 
 
