@@ -1,6 +1,9 @@
 """The web application: Gradio mounted on FastAPI, behind the guard."""
 
+import socket
+
 import gradio as gr
+import uvicorn
 from fastapi import FastAPI
 
 from ui.page.guard import Guard
@@ -8,6 +11,17 @@ from ui.page.layout import STATIC, build_page
 from ui.page.workspace import Workspace
 
 MAX_UPLOAD = "500mb"
+
+
+class Server(uvicorn.Server):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(uvicorn.Config(build_app(workspace), log_level="warning", proxy_headers=False))
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Hang up first, as if each tab had closed. Otherwise Ctrl-C would wait for every answer to end."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await super().shutdown(sockets)
 
 
 def build_app(workspace: Workspace) -> FastAPI:

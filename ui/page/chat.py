@@ -28,10 +28,11 @@ class Turn(Job):
         return self._stop.is_set()
 
     def stop(self) -> None:
-        """Keep the answer as it stands, and free the writer."""
-        if self.running and not (self.answer and self.answer.done):
+        """Free the writer. The engine then ends the answer with quotes, if it has found its evidence."""
+        if self.running:
             self._stop.set()
-            self.running = False
+            if self.answer is None:
+                self.running = False  # The models may take long to load, and cannot be interrupted.
 
     def paper(self, paper_id: str) -> Paper | None:
         """A paper as it was when cited, whatever has happened to the library since."""
@@ -44,7 +45,7 @@ class Turn(Job):
         # A follow-up must not carry one of the sample's papers into the user's library, or the reverse.
         history = [turn.answer for turn in self._earlier if turn.answer and turn.sample == self.sample]
         for answer in engine.stream(self.question, history, stop=self._stop):
-            if self.stopped:
+            if not self.running:
                 break
             self.answer = answer
             self._changed()

@@ -41,9 +41,9 @@ class Handlers:
         turn = chat.ask(question.strip())
         box = ""
         try:
-            async for _ in turn.run():
+            async for changed in turn.run():
                 # A question that failed goes back in the box, to be mended.
-                yield self._transcript(chat), question if turn.error else box
+                yield self._transcript(chat) if changed else gr.skip(), question if turn.error else box
                 box = gr.skip()
         finally:
             turn.stop()  # The tab may have been closed.

@@ -8,9 +8,9 @@ from collections.abc import AsyncIterator
 
 from index_store.errors import CitewellError
 
-POLL_SECONDS = 0.03
+POLL_SECONDS = 0.05
 # Gradio notices a closed tab only when the handler yields, so it must yield even when nothing is new.
-PULSE_SECONDS = 0.5
+PULSE_SECONDS = 1
 
 
 class Job:
@@ -21,15 +21,17 @@ class Job:
         self.error: str | None = None
         self._version = 0
 
-    async def run(self) -> AsyncIterator[None]:
-        """Start the work. Yield after each change, at least once a pulse, and last when it is over."""
+    async def run(self) -> AsyncIterator[bool]:
+        """Start the work. Yield whether it has changed: on each change, on each pulse, and at its end."""
         threading.Thread(target=self._run, daemon=True).start()
+        seen = None
         while self.running:
-            seen, pulse = self._version, time.monotonic() + PULSE_SECONDS
-            yield
+            before, seen = seen, self._version
+            yield seen != before
+            pulse = time.monotonic() + PULSE_SECONDS
             while self.running and self._version == seen and time.monotonic() < pulse:
                 await asyncio.sleep(POLL_SECONDS)
-        yield
+        yield True
 
     def _work(self) -> None:
         raise NotImplementedError
@@ -50,5 +52,5 @@ def explain(error: Exception) -> str:
     """One line for the page. The details of a fault that is ours go to the terminal."""
     if isinstance(error, CitewellError):
         return str(error)
-    logging.getLogger(__name__).error("Unexpected fault", exc_info=error)
+    logging.getLogger(__name__).error("Unexpected %s: %s", type(error).__name__, error, exc_info=error)
     return "Citewell met an unexpected fault. Try again; the terminal that runs it has the details."

@@ -5,11 +5,12 @@ from pathlib import Path
 import gradio as gr
 
 from ui.page.handlers import Handlers
+from ui.page.jobs import POLL_SECONDS
 from ui.page.render import render
 from ui.page.workspace import Workspace
 
 STATIC = Path(__file__).parent / "static"
-STATUS_SECONDS = 1.5
+STATUS_SECONDS = 2
 UPLOADS_KEPT_SECONDS = 3600
 
 
@@ -58,6 +59,8 @@ def build_page(workspace: Workspace) -> gr.Blocks:
         new_chat.click(handlers.new_chat, None, [transcript, paper], **direct)
         transcript.cite(handlers.open_paper, None, paper, trigger_mode="multiple", **direct)
         add.upload(handlers.add_files, add, upload, trigger_mode="multiple", **queued)
+    # Gradio polls its idle queue a thousand times a second, on cores that the writer needs. It has no option.
+    page._queue.sleep_when_free = page._queue.progress_update_sleep_when_free = POLL_SECONDS
     return page
 
 

@@ -13,11 +13,8 @@ from typing import TYPE_CHECKING
 from index_store.errors import CitewellError
 
 if TYPE_CHECKING:
-    import uvicorn
-
     from index_store.library import Library
     from rag.ollama import ManagedWriter
-    from ui.page.workspace import Workspace
 
 HOST = "127.0.0.1"
 USUAL_PORTS = range(7860, 7960)
@@ -30,10 +27,11 @@ def serve(
     with listen(port) as listener, suppress(KeyboardInterrupt):
         from index_store.sample import open_sample
         from rag.engine import Engine
+        from ui.page.app import Server
         from ui.page.workspace import Workspace
 
         with closing(Workspace(Engine(library, writer), writer, open_sample, sample=sample)) as workspace:
-            server = build_server(workspace)
+            server = Server(workspace)
             writer.prepare_in_background()
             workspace.prepare_in_background()
             url = f"http://{HOST}:{listener.getsockname()[1]}"
@@ -55,14 +53,3 @@ def listen(port: int | None) -> socket.socket:
             cause = "is in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({error.strerror})"
     tried = f"Every port from {USUAL_PORTS[0]} to {USUAL_PORTS[-1]}" if port is None else f"Port {port}"
     raise CitewellError(f"{tried} {cause}. Choose another with --port.")
-
-
-def build_server(workspace: Workspace) -> uvicorn.Server:
-    import uvicorn
-
-    from ui.page.app import build_app
-
-    config = uvicorn.Config(
-        build_app(workspace), log_level="warning", proxy_headers=False, timeout_graceful_shutdown=3
-    )
-    return uvicorn.Server(config)

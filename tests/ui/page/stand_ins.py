@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from index_store.paper import Paper
 from index_store.sentences import sentence_spans
 from rag.answer import Answer, Claim, Evidence
-from ui.page.server import build_server, listen
+from ui.page.app import Server
+from ui.page.server import listen
 
 NAPS = Paper(
     id="naps",
@@ -87,7 +88,7 @@ class ScriptedEngine:
 def serving(workspace):
     """The page's URL, served from a thread."""
     with listen(0) as listener:
-        server = build_server(workspace)
+        server = Server(workspace)
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()
         try:

@@ -3,6 +3,7 @@ let opener = null;
 
 function close() {
   props.value = "";
+  opener?.removeAttribute("aria-current");
   opener?.focus();
 }
 
@@ -18,7 +19,9 @@ function reveal() {
 document.addEventListener("click", (event) => {
   const citation = event.target.closest("[data-paper]");
   if (!citation) return;
+  opener?.removeAttribute("aria-current");
   opener = citation;
+  opener.setAttribute("aria-current", "true");
   reveal(); // The panel may hold this very citation already, and then no update follows.
 });
 document.addEventListener("keydown", (event) => {
