@@ -87,7 +87,7 @@ def test_a_duplicate_within_a_file_counts_as_a_record(library, jsonl):
 
 
 def test_every_order_of_files_fills_the_same_gaps(tmp_path, embedder, jsonl):
-    files = [jsonl({"abstract": TOUCHED_UP, "venue": "Sleep"}), jsonl(NAPS), jsonl({**BARE, **DOI})]
+    files = [jsonl({"abstract": f"Abstract: {TEXT}", "venue": "Sleep"}), jsonl(NAPS), jsonl({**BARE, **DOI})]
     for number, order in enumerate(permutations(files)):
         with Library(tmp_path / str(number), embedder) as library:
             library.add(order)
