@@ -15,7 +15,7 @@ from rag.words import content_words, mentions, stem, stems, words
 
 # Log-odds for each sign, fitted on answerable and unanswerable questions (docs/results.md).
 FOUND = {"bias": 2.0, "relevance": 0.4}
-STATED = {"bias": 3.0, "reader": 0.3}
+STATED = {"bias": 3.0, "no number": -4.0}
 
 _SHORT_ACRONYM = 3
 _FOCUS = re.compile(

@@ -85,7 +85,7 @@ def require_text(raw: str, what: str) -> str:
 
 def _parts(text: str) -> tuple[str, ...]:
     clauses = _CLAUSE_END.split(text)
-    asking = [clause for clause in clauses if _OPENS_A_QUESTION.match(clause) and content_words(clause)]
+    asking = [clause for clause in clauses if _OPENS_A_QUESTION.match(clause) and len(words(clause)) > 2]
     # "When ..., how large ...?" opens with a condition, not a question.
     asking = [clause for clause in asking if not clause.lower().startswith("when ")] or asking
     return tuple(asking[:_MAX_PARTS]) or (text,)

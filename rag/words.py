@@ -10,20 +10,20 @@ _WORD = re.compile(r"[^\W_]+")
 # Keeps "GPT-4o", "Llama-3.1", "X^2GNN" and "Lastde++" whole.
 _COMPOUND = re.compile(r"[^\W_]+(?:(?:[-–‑^@]|(?<=\d)\.(?=\d))[^\W_]+)*\+*")
 _FUNCTION_WORDS = """
-a about above across actually after again against all along already also am among an and another any anyone are
-aren as at be because been before being below between both but by can cannot could did didn do does doesn doing
-don done down during each either else even ever every exactly few for from further get gets getting got had has
-have having he her here him his how however i if in into is isn it its itself just let like many may me might
-more most much must my neither no nor not now of off on once one ones only onto or other our out over own per
-please quite rather really roughly s same she should since so some someone something still such t tell than that
-the their them then there thereby these they this those though through thus to too toward towards under until up
-upon us versus very via vs was wasn we were what whatever when where whereas whether which while who whom whose
-why will with within without would yet you your
+a about above across actually after again against all along already also am among an and another any anyone
+are aren as at be because been before being below between both but by can cannot could did didn do does
+doesn doing don done down during each either else even ever every exactly few for from further get gets
+getting got had has have having he her here him his how however i if in into is isn it its itself just let
+like many may me might more most much must my neither no nor not now of off on once one ones only onto or
+other our out over own per please quite rather really roughly s same she should since so some someone
+something still such t tell than that the their them then there thereby these they this those though through
+thus to too toward towards under until up upon us versus very via vs was wasn we were what whatever when
+where whereas whether which while who whom whose why will with within without would yet you your
 """
 # Words for talking about any paper, which say nothing of which paper or what in it.
 _PAPER_WORDS = """
-abstract abstracts according article articles author authors compare describe explain kind kinds mention paper
-papers people researchers said say says sort summarise summarize use used uses using work works
+abstract abstracts according article articles author authors compare describe explain kind kinds mention
+paper papers people researchers said say says sort summarise summarize use used uses using work works
 """
 STOP_WORDS = frozenset((_FUNCTION_WORDS + _PAPER_WORDS).split())
 _BRITISH = re.compile(r"(?<=\w{3})(?:is(?=ation|e[sdr]?$|ing$)|our(?=s?$|al$))")
