@@ -7,7 +7,8 @@ macros that it does not know. Here, anything that is not clearly LaTeX stays as 
 
 import re
 import unicodedata
-from functools import cache
+
+from index_store.clean_macros import ACCENTS, FONT, LAYOUT, OPERATOR, SILENT, symbols
 
 _MAX_DEPTH = 40  # Braces nested deeper than this are left as text.
 
@@ -24,34 +25,6 @@ _SPACES = re.compile(r"\s*")
 _FACTOR = re.compile(r"[\w(]|\\(?!right|[bB]ig)[a-zA-Z]")
 _QUOTED = re.compile(r"(?<!\S)\\[`'][a-zA-Z]{3,30}\\?'(?!\w)")  # An escaped quotation mark, not an accent.
 _OPTION = re.compile(r"\[([^\[\]]{0,80})\](?=[{\[])")
-
-_ACCENTS = dict(zip("`'’^~=u.\"rHvdckb", "̧̨̣̱̀́́̂̃̄̆̇̈̊̋̌", strict=True))
-_ACCENTS |= {"hat": "̂", "tilde": "̃", "bar": "̄", "overline": "̄", "dot": "̇", "ddot": "̈", "vec": "⃗"}
-_ACCENTS |= {"widehat": "̂", "widetilde": "̃", "Tilde": "̃", "check": "̌"}
-
-_FONT = re.compile(
-    r"(?:text(?:bf|it|tt|sc|sf|rm|up|sl|md|normal)|math(?:cal|bb|bf|rm|tt|sf|it|frak|scr|ds))(?P<glued>[A-Z]\w*)?"
-    r"|text|emph|underline|uline|[mh]box|bm|boldsymbol|pmb|operatorname|enquote|url|path|mathop|mathrel"
-)
-_SILENT = re.compile(
-    r"em|it|bf|rm|sf|tt|sc|sl|cal|(?:sc|it|up)shape|bfseries|(?:tt|sf|rm)family|selectfont|noindent|xspace"
-    r"|tiny|small|(?:footnote|script|normal)size|[lL]arge|left|right|middle|[bB]igg?[lrm]?|nonumber"
-    r"|(?:display|text|script)style|(?:no)?limits|protect|relax|[-/!@]"
-)
-_LAYOUT = re.compile(r"(?:text)?color|fontfamily|[hv]space|label|begin|end")  # The argument is not prose.
-_OPERATOR = re.compile(r"log|ln|lg|exp|min|max|sup|inf|lim|arg|det|dim|deg|gcd|Pr|b?mod|(?:sin|cos|tan)h?")
-_SYMBOLS = {
-    **dict.fromkeys([*",;: \\", "quad", "qquad", "par", "newline", "item"], " "),
-    **{sign: sign for sign in "%&#$_{}*[]()<>+"},
-    **{"textless": "<", "textgreater": ">", "lt": "<", "gt": ">", "textbackslash": "\\", "textbar": "|"},
-    **{"textasciitilde": "~", "textasciicircum": "^", "textunderscore": "_", "textdollar": "$"},
-    **{"textbraceleft": "{", "textbraceright": "}", "textquotesingle": "'", "textquotedbl": '"'},
-    **{"|": "‖", "lVert": "‖", "rVert": "‖", "Vert": "‖", "mid": "|", "sim": "~", "ast": "*", "star": "*"},
-    **{"epsilon": "ε", "phi": "φ", "ell": "ℓ", "le": "≤", "ge": "≥", "ne": "≠", "neq": "≠", "to": "→"},
-    **{"lor": "∨", "land": "∧", "setminus": "∖", "top": "⊤", "perp": "⊥", "ie": "i.e.", "eg": "e.g."},
-    **{"i": "ı", "j": "ȷ", "not": "¬", "LaTeX": "LaTeX", "TeX": "TeX", "etal": "et al."},
-    **{"mapsto": "↦", "dots": "…", "ldots": "…", "prime": "′", "circ": "∘"},
-}
 
 
 def latex_to_text(text: str, *, bare_braces: bool = False) -> str:
@@ -72,15 +45,6 @@ def script(sign: str, text: str) -> str:
 def _grouped(text: str) -> str:
     text = text.strip()
     return text if not text or _SIMPLE.fullmatch(text) or re.fullmatch(r"\([^()]*\)", text) else f"({text})"
-
-
-@cache
-def _symbols() -> dict[str, str]:
-    from pylatexenc.latex2text import get_default_latex_context_db
-
-    specs = get_default_latex_context_db().iter_macro_specs()
-    table = {spec.macroname: spec.simplify_repl for spec in specs}
-    return {k: v for k, v in table.items() if isinstance(v, str) and len(v) == 1 and v.strip()} | _SYMBOLS
 
 
 def _is_formula(before: str, body: str, after: str) -> bool:
@@ -170,21 +134,21 @@ class _Reader:
     def _macro(self, name: str) -> str:
         if name == "\\" and self._next() in ("%", "&", "#"):
             return ""
-        if name in _ACCENTS:
+        if name in ACCENTS:
             return self._accent(name)
-        if font := _FONT.fullmatch(name):
+        if font := FONT.fullmatch(name):
             return font["glued"] or self._prose()
-        if _SILENT.fullmatch(name):
+        if SILENT.fullmatch(name):
             self.at += name in ("left", "right") and self._next() == "."
             if name.isalpha() and name != "xspace":
                 self._take(_SPACES)
             return ""
-        if _OPERATOR.fullmatch(name):
+        if OPERATOR.fullmatch(name):
             return self._operator(name)
         if (text := self._with_arguments(name)) is not None:
             return text
-        if name in _symbols():
-            symbol = _symbols()[name]
+        if name in symbols():
+            symbol = symbols()[name]
             if self.bare_braces and not self.math and symbol.isalpha() and symbol < "ɐ":
                 self._take(_SPACES)  # "Bj\o rn" is one word.
             return symbol
@@ -213,7 +177,7 @@ class _Reader:
         base = self._argument().replace("ı", "i").replace("ȷ", "j")
         if not base:
             return "" if name.isalpha() else name
-        return unicodedata.normalize("NFC", base[0] + _ACCENTS[name]) + base[1:]
+        return unicodedata.normalize("NFC", base[0] + ACCENTS[name]) + base[1:]
 
     def _with_arguments(self, name: str) -> str | None:
         if name in ("frac", "tfrac", "dfrac", "nicefrac"):
@@ -240,7 +204,7 @@ class _Reader:
         if name in ("cite", "citep", "citet"):
             notes = [note[1] for note in (self._take(_OPTION), self._take(_OPTION)) if note and note[1]]
             return f"[{', '.join([self._argument(), *notes])}]"
-        if _LAYOUT.fullmatch(name) and (self._take(_OPTION) or self._next() == "{"):
+        if LAYOUT.fullmatch(name) and (self._take(_OPTION) or self._next() == "{"):
             self._argument()
             return self._prose() if name == "textcolor" else ""
         return None

@@ -15,6 +15,7 @@ _DECODER = json.JSONDecoder(strict=False)
 _GAP = re.compile(r"[\s,:\ufeff]+")
 _RECORD_START = re.compile(r'\{[^\[{]{0,20000}?"(?:title|abstract|text|_?id)"\s*:', re.IGNORECASE)
 _FIRST_KEY = re.compile(r'\{\s*"[^"]{1,80}"')
+_BY_COLUMN = re.compile(r'\s*\{\s*"[^"]{1,80}"\s*:\s*\{\s*"\d+"\s*:\s*[^\s{]')
 _MAX_FAULTS = 100  # Each costs a pass over the window.
 _OPEN_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+\\?$')
 _NOT_ACCEPTED = re.compile("submi|withdraw|reject|workshop", re.IGNORECASE)
@@ -53,6 +54,11 @@ def read_json_lines(text: IO[str]) -> Iterator[Entry]:
 
 
 def read_json(text: IO[str]) -> Iterator[Entry]:
+    if _BY_COLUMN.match(text.read(limits.MAX_RECORD_CHARS)) and text.read(1):
+        raise CitewellError(
+            'This table is stored by column and too large to read so. Save it with orient="records".'
+        )
+    text.seek(0)
     number = 0
     for value in _Stream(text).values():
         if isinstance(value, Entry):
@@ -82,7 +88,8 @@ class _Stream:
                 raise limits.too_deep() from None
             except ValueError as error:
                 position = getattr(error, "pos", self.at)
-                if sign in ("[", "{") and depth < 5 and not _RECORD_START.match(self.buffer, self.at):
+                is_record = depth and _RECORD_START.match(self.buffer, self.at)
+                if sign in ("[", "{") and depth < 5 and not is_record:
                     self.at += 1
                     yield from self.values(depth + 1)
                 else:

@@ -38,7 +38,8 @@ class Header:
     def score(self) -> int:
         """How many fields the row names, or 0 if it is no header."""
         fields = self.fields()
-        return len(fields) if fields & {"abstract", "title"} else 0
+        has_title = "title" in fields and (len(fields) > 1 or any(map(field_of, self.cells)))
+        return len(fields) if "abstract" in fields or has_title else 0
 
     def entry(self, where: str, row: Sequence[str]) -> Entry | None:
         """None for a row that holds nothing: blank, a rule, or the header again."""

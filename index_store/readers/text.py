@@ -20,6 +20,7 @@ _LIST_HEADING = re.compile(
     r"(?:\S+ ){0,3}(?:papers|abstracts|notes|reading list|references|bibliography)(?: (?:on|about|for|to|from) .*)?:?",
     re.IGNORECASE,
 )
+_NUMBERED = re.compile(r"(?:abstract|paper|entry)? ?#?\d{1,5}[.:]?", re.IGNORECASE)
 _SECTION = re.compile(
     r"[*_]*(?:background|introduction|objectives?|aims?|purpose|design|(?:materials and )?methods?|results?"
     r"|findings|discussion|conclusions?|interpretation|significance|funding)[*_]*(?::|$)",
@@ -39,6 +40,16 @@ class _Group:
     fields: dict[str, str] = field(default_factory=dict)
     paragraphs: list[Block] = field(default_factory=list)
     is_one_paper: bool = False
+
+    @property
+    def is_compact(self) -> bool:
+        """A bare title sits right on its abstract, so a blank line ends the paper."""
+        return bool(
+            self.title
+            and self.title.kind == "line"
+            and self.paragraphs
+            and self.title.touches(self.paragraphs[0])
+        )
 
 
 def read_text(text: IO[str]) -> Iterator[Entry]:
@@ -71,7 +82,7 @@ def read_text(text: IO[str]) -> Iterator[Entry]:
 
 def _groups(found: list[Block]) -> Iterator[_Group]:
     group = _Group(1)
-    for block in found:
+    for block in _bylines_apart(found):
         if block.kind in ("heading", "line") and _SECTION.fullmatch(block.text):
             block = Block(block.line, "paragraph", block.text.rstrip(":") + ":")
         if block.kind == "line" and re.fullmatch(r"https?://\S+", block.text):
@@ -101,6 +112,14 @@ def _groups(found: list[Block]) -> Iterator[_Group]:
     yield group
 
 
+def _bylines_apart(found: list[Block]) -> Iterator[Block]:
+    for block in found:
+        title, _, last = block.text.rpartition("\n")
+        byline = Block(block.line + block.text.count("\n"), "line", last)
+        is_pair = block.kind == "line" and title and _byline(byline)
+        yield from (Block(block.line, "line", title), byline) if is_pair else (block,)
+
+
 def _byline(block: Block) -> str | None:
     if block.kind in ("line", "paragraph") and len(block.text) < 1000:
         found = _BYLINE.fullmatch(block.text.replace("\n", " "))
@@ -127,15 +146,19 @@ def _venue(heading: str) -> dict[str, str] | None:
 
 
 def _heads_a_list(group: _Group, titles: int) -> bool:
+    """Whether the line above these paragraphs names a collection, and not a paper."""
     assert group.title
+    if _NUMBERED.fullmatch(group.title.text):
+        return True
     if group.is_one_paper:
         return False
     if _LIST_HEADING.fullmatch(group.title.text):
         return True
-    abstracts = len(list(_abstracts(group, is_titled=titles > 1)))
-    return abstracts > 1 and len(group.title.text.split()) < (
-        4 if titles > 1 or group.title.kind == "heading" else 8
-    )
+    sizes = [sum(len(part.text) for part in parts) for parts in _abstracts(group, is_titled=titles > 1)]
+    longest = max(sizes, default=0)
+    abstracts = sum(size > longest / 3 for size in sizes)
+    is_brief = len(group.title.text.split()) < (4 if titles > 1 or group.title.kind == "heading" else 8)
+    return not group.is_compact and (abstracts > 3 or (abstracts > 1 and is_brief))
 
 
 def _abstracts(group: _Group, *, is_titled: bool) -> Iterator[list[Block]]:
@@ -147,7 +170,8 @@ def _abstracts(group: _Group, *, is_titled: bool) -> Iterator[list[Block]]:
             r"\W*(?:background|introduction)", block.text, re.I
         )
         continues = is_section or (parts and parts[-1].text.endswith(":"))
-        is_part = is_titled and (group.is_one_paper or min(size, len(block.text)) < _WHOLE_ABSTRACT)
+        is_brief = min(size, len(block.text)) < _WHOLE_ABSTRACT / (4 if group.is_compact else 1)
+        is_part = is_titled and (group.is_one_paper or is_brief)
         if parts and not (continues or is_part):
             yield parts
             parts, size, is_titled = [], 0, False

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import IO
 
 from index_store.readers import limits
@@ -28,6 +29,9 @@ class Block:
     kind: str  # "heading" (marked as one), "line" (may be a title), "paragraph", or a label such as "year".
     text: str  # With its line breaks.
 
+    def touches(self, following: "Block") -> bool:
+        return following.line == self.line + self.text.count("\n") + 1
+
 
 def blocks(text: IO[str]) -> list[Block]:
     found: list[Block] = []
@@ -35,7 +39,22 @@ def blocks(text: IO[str]) -> list[Block]:
         found += _classify(start, run)
         if len(found) > limits.MAX_RECORDS:
             raise limits.too_many_records()
-    return found
+    return _rejoined(found)
+
+
+def _rejoined(found: list[Block]) -> list[Block]:
+    """Where blank lines part most paragraphs, a mere line break does not start another paper."""
+    pairs = [(a, b) for a, b in pairwise(found) if a.kind == b.kind == "paragraph"]
+    touching = {b.line for a, b in pairs if a.touches(b)}
+    if len(touching) >= len(pairs) * 0.6:
+        return found
+    joined: list[Block] = []
+    for block in found:
+        if block.line in touching and len(joined[-1].text) <= limits.MAX_FIELD_CHARS:
+            joined[-1].text += "\n" + block.text
+        else:
+            joined.append(block)
+    return joined
 
 
 def _runs(text: IO[str]) -> Iterator[tuple[int, list[str]]]:
@@ -56,7 +75,7 @@ def _runs(text: IO[str]) -> Iterator[tuple[int, list[str]]]:
                 start, size = number, 0
             run.append(line)
             size += len(line) + 20
-            if size > limits.MAX_RECORD_CHARS and not (len(line) > 200 and _SENTENCE_END.search(line[-9:])):
+            if size > limits.MAX_RECORD_CHARS:
                 raise limits.record_too_large(f"line {start}")
     if run:
         yield start, run
@@ -82,7 +101,7 @@ def _starts_anew(run: list[str], line: str) -> bool:
         len(before) > 250
         and bool(_SENTENCE_END.search(before[-9:]))
         and not line[0].islower()
-        and (len(line) > 250 or not _SENTENCE_END.search(line))
+        and (len(line) > 250 or _is_short(line))
     )
 
 
