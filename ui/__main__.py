@@ -1,5 +1,3 @@
-import sys
-
 from ui.cli import main
 
-sys.exit(main())
+main()

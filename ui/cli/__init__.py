@@ -1,6 +1,6 @@
-"""The `citewell` command. Every way of failing ends here, as one line and an exit status."""
+"""The `citewell` command."""
 
-import errno
+import atexit
 import logging
 import os
 import signal
@@ -9,10 +9,10 @@ import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from types import FrameType
+from typing import NoReturn
 
-from index_store.errors import CitewellError
-from ui.cli.output import Incomplete, Output, tell
-from ui.cli.parser import UsageError, parse
+from ui.cli.failures import Incomplete, explain
+from ui.cli.output import Output, tell
 
 QUIET_LIBRARIES = {
     "HF_HUB_DISABLE_TELEMETRY": "1",
@@ -22,52 +22,37 @@ QUIET_LIBRARIES = {
 }
 
 
-def main() -> int:
+def main() -> NoReturn:
     """The program's entry point: it takes over the process's signals, logging and streams."""
     signal.signal(signal.SIGTERM, _interrupt)
     if not sys.flags.dev_mode:
         _quieten_libraries()
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
     status = run(sys.argv[1:])
+    # An ordinary exit would wait for a model's download to finish, and can crash a thread that is in torch.
     try:
+        atexit._run_exitfuncs()
         sys.stdout.flush()
-    except OSError:
-        # Already reported. Python would try again at exit, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return status
+    finally:
+        os._exit(status)
 
 
 def run(argv: Sequence[str]) -> int:
     out = Output(sys.stdout, as_json=any(word.split("=")[0] in ("--json", "--batch") for word in argv))
     try:
+        from ui.cli.parser import parse  # Here, so that an early Ctrl-C is one line too.
+
         args = parse(argv)
         return args.command(args, out) or 0
     except (Exception, KeyboardInterrupt) as error:
         if sys.flags.dev_mode:
             raise
-        message, status = _explain(error)
+        message, status = explain(error)
         tell(f"citewell: {message}")
         if out.as_json and not isinstance(error, Incomplete):
             with suppress(OSError):
                 out.json({"error": message})
         return status
-
-
-def _explain(error: BaseException) -> tuple[str, int]:
-    match error:
-        case UsageError():
-            return str(error), 2
-        case CitewellError():
-            return str(error), 1
-        case KeyboardInterrupt():
-            return "Interrupted. Nothing is lost; run the same command to finish.", 130
-        case BrokenPipeError():
-            return "The output was closed before its end. Write it to a file to get all of it.", 141
-        case OSError(errno=errno.ENOSPC | errno.EDQUOT):
-            return "The disk is full. Free some space, then run the same command.", 1
-        case OSError(filename=name) if name:
-            return f"{name}: {error.strerror}. Check the path and its permissions.", 1
-    return f"Unexpected {type(error).__name__}: {error}. Set PYTHONDEVMODE=1 for the traceback.", 1
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from index_store.errors import CitewellError
-from ui.cli.output import Incomplete, Output
+from ui.cli.failures import Incomplete, explain
+from ui.cli.output import Output
 
 Request = dict[str, Any]
 
@@ -29,8 +30,8 @@ def run_batch(lines: list[tuple[int, bytes]], respond: Callable[[Request], Reque
     for number, line in lines:
         try:
             reply = respond(_parse(line))
-        except CitewellError as error:
-            failures.append(f"Line {number}: {error}")
+        except Exception as error:
+            failures.append(f"Line {number}: {explain(error)[0]}")
             reply = {"error": failures[-1]}
         out.json(reply)
     if failures:

@@ -14,8 +14,9 @@ from index_store import hub
 from index_store.embedder import DEFAULT_EMBEDDER
 from index_store.errors import CitewellError
 from index_store.locations import data_folder
+from ui.cli.failures import Incomplete
 from ui.cli.opening import open_library, open_writer
-from ui.cli.output import Incomplete, Output, count
+from ui.cli.output import Output, count
 
 PACKAGES = ("torch", "sentence-transformers", "chromadb", "llama-index-core", "gradio", "ollama")
 LOW_DISK_GB = 1

@@ -13,8 +13,9 @@ from index_store.errors import CitewellError
 from index_store.library import AddReport, Library
 from index_store.paper import Paper
 from index_store.progress import Progress, terminal_progress
+from ui.cli.failures import Incomplete
 from ui.cli.opening import open_library, open_library_to_change, require_papers
-from ui.cli.output import Incomplete, Output, count, tell
+from ui.cli.output import Output, count, tell
 from ui.cli.render import show_papers
 
 if TYPE_CHECKING:

@@ -9,15 +9,9 @@ from typing import Any, TextIO
 
 from tqdm import tqdm
 
-from index_store.errors import CitewellError
-
 # Escape sequences can rewrite a terminal's screen or clipboard, and direction overrides reorder its text.
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 MAX_WIDTH = 100
-
-
-class Incomplete(CitewellError):
-    """Part of the work failed, and the result that was printed already says which."""
 
 
 def harmless(text: str) -> str:

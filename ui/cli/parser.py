@@ -6,19 +6,15 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from eval import command as eval_command
-from index_store.errors import CitewellError
 from ui.cli import library_commands, question_commands
 from ui.cli.batch import valid_text
 from ui.cli.doctor import doctor
+from ui.cli.failures import UsageError
 
 DESCRIPTION = "Ask your paper abstracts questions. Every sentence is checked against the sentence it cites."
 EPILOG = (
     "With no command, citewell runs chat. Options follow the command: `citewell COMMAND --help` lists them."
 )
-
-
-class UsageError(CitewellError):
-    """The command line itself is wrong."""
 
 
 class Parser(ArgumentParser):
