@@ -116,7 +116,7 @@ class ChromaIndex:
         self._hashes, self._synced_at = wanted, revision
 
     def _write(self, gone: list[str], new: list[str], progress: Progress) -> None:
-        # On a full disk Chroma can leave a file cut short without saying so. It stores each vector twice.
+        # The last free space is for SQLite, which matters more. Chroma stores each vector twice.
         needed = _SPARE_BYTES + len(new) * (dimensions(self._database) * 8 + 1000)
         if (gone or new) and shutil.disk_usage(self._folder.parent).free < needed:
             raise OSError(errno.ENOSPC, "the disk is nearly full")

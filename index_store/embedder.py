@@ -46,7 +46,8 @@ class SentenceEmbedder:
         self.name = name
         # The E5 family was trained with these prefixes, but its files do not declare them.
         is_e5 = re.search(r"\be5-(small|base|large)\b", name)
-        self._query_prefix, self._text_prefix = ("query: ", "passage: ") if is_e5 else (None, None)
+        self._query_prefix = "query: " if is_e5 else None
+        self._text_prefix = "passage: " if is_e5 else None
         self._lock = RLock()  # A tokenizer fails when two threads use it at once.
 
     @property

@@ -1,6 +1,7 @@
 """Keyword search over titles and abstracts, with SQLite's FTS5."""
 
 import sqlite3
+import sys
 import unicodedata
 from collections.abc import Collection, Sequence
 
@@ -8,8 +9,6 @@ from index_store.database import LISTED, Database, listed, storable
 
 # In BM25, a word of the title counts as this many words of the abstract.
 TITLE_WEIGHT = 2.0
-
-_MATCHES = "FROM keywords JOIN papers ON papers.number = keywords.rowid WHERE keywords MATCH ?"
 
 
 def index_keywords(db: sqlite3.Connection, number: int, title: str | None, abstract: str) -> None:
@@ -25,17 +24,20 @@ def keyword_scores(
     if not terms or limit <= 0:
         return {}
     query = " OR ".join(_phrase(term) for term in dict.fromkeys(terms))
-    within, ids = ("", []) if among is None else (f"AND +id IN {LISTED}", [listed(among)])
-    score = f"-bm25(keywords, {TITLE_WEIGHT}, 1.0)"
-    return dict(
-        database.rows(
-            f"SELECT id, {score} {_MATCHES} {within} ORDER BY 2 DESC, id LIMIT ?", query, *ids, limit
-        )
+    # The plus keeps SQLite from running the whole search once for each listed paper.
+    within = "" if among is None else f"AND +rowid IN (SELECT number FROM papers WHERE id IN {LISTED})"
+    ids = [] if among is None else [listed(among)]
+    best = (
+        f"SELECT rowid AS number, -bm25(keywords, {TITLE_WEIGHT}, 1.0) AS score FROM keywords "
+        f"WHERE keywords MATCH ? {within} ORDER BY score DESC, number LIMIT ?"
     )
+    named = f"SELECT id, score FROM ({best}) JOIN papers USING (number) ORDER BY score DESC, number"
+    return dict(database.rows(named, query, *ids, min(limit, sys.maxsize)))
 
 
 def containing(database: Database, phrase: str) -> set[str]:
-    return set(database.column(f"SELECT id {_MATCHES}", _phrase(phrase)))
+    matches = "SELECT rowid FROM keywords WHERE keywords MATCH ?"
+    return set(database.column(f"SELECT id FROM papers WHERE number IN ({matches})", _phrase(phrase)))
 
 
 def _plain(text: str) -> str:

@@ -129,10 +129,10 @@ class Library:
 
     def remove_source(self, path: Path) -> int:
         """Remove the papers that came from this file or folder and from nowhere else."""
-        removed = merge.remove_source(self._database, Path(path))
-        if self.pending():  # A paper that stays may have lost its title, and needs its earlier vectors.
+        removed, changed = merge.remove_source(self._database, Path(path))
+        if changed:  # A paper that stays may have lost its title, and needs its earlier vectors.
             with self._embedding_turn(no_progress):
-                embed_pending(self._database, self.embedder, no_progress)
+                embed_pending(self._database, self.embedder, no_progress, among=changed)
         return removed
 
     def reindex(self, embedder: Embedder, progress: Progress | None = None) -> None:

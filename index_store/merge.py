@@ -32,7 +32,8 @@ def merge_file(
     in_file = {entry.digest for entry in entries}
     known = set(database.column("SELECT digest FROM records WHERE source = ?", source))
     fresh = [entry for entry in entries if entry.digest not in known]
-    outcomes = Counter[Outcome](unchanged=len(entries) - len(fresh))
+    outcomes: Counter[Outcome] = Counter()
+    outcomes["unchanged"] = len(entries) - len(fresh)
     for start in range(0, len(fresh), _RECORDS_A_COMMIT):
         # Prepared outside the transaction, which gives other writers their turn.
         profiles = [(entry, Profile(entry.record)) for entry in fresh[start : start + _RECORDS_A_COMMIT]]
@@ -43,21 +44,25 @@ def merge_file(
     return outcomes
 
 
-def remove_source(database: Database, path: Path) -> int:
-    """Forget what a file, or a folder's files, said. Count the papers that no other file holds."""
+def remove_source(database: Database, path: Path) -> tuple[int, list[str]]:
+    """Forget what a file, or a folder's files, said.
+
+    Returns the number of papers removed, and those that another file holds in another form.
+    """
     source = _source(path)
     within = "source = :file OR substr(source, 1, length(:folder)) = :folder"
     names = {"file": source, "folder": source.rstrip(os.sep) + os.sep}
-    removed = 0
+    removed, changed = 0, []
     with database.writing() as db:
         papers = db.execute(f"SELECT DISTINCT paper FROM records WHERE {within}", names).fetchall()
         db.execute(f"DELETE FROM records WHERE {within}", names)
         for (paper,) in papers:
-            if entries := load_entries(db, paper):
-                save_paper(db, paper, combine(entries))
-            else:
+            entries = load_entries(db, paper)
+            if not entries:
                 removed += db.execute("DELETE FROM papers WHERE id = ?", (paper,)).rowcount
-    return removed
+            elif save_paper(db, paper, combine(entries)):
+                changed.append(paper)
+    return removed, changed
 
 
 def _source(path: Path) -> str:
@@ -95,7 +100,7 @@ def _merge(
 def _best_match(
     db: sqlite3.Connection, source: str, new: Profile, marks: list[int], in_file: Set[bytes]
 ) -> str | None:
-    candidates = set()
+    candidates: set[str] = set()
     for mark in marks:
         rows = db.execute(
             "SELECT paper FROM marks WHERE mark = ? LIMIT ?", (mark, _COMMON_MARK + 1)

@@ -23,9 +23,13 @@ def count_pending(database: Database, embedder: str) -> int:
     return database.column(f"SELECT count(*) {_PENDING}", embedder)[0]
 
 
-def embed_pending(database: Database, embedder: Embedder, progress: Progress) -> None:
-    """Give every paper its chunks and vectors. Each batch is committed, so an interruption costs one."""
-    while pending := database.column(f"SELECT id {_PENDING} ORDER BY length(abstract) DESC", embedder.name):
+def embed_pending(
+    database: Database, embedder: Embedder, progress: Progress, among: Collection[str] | None = None
+) -> None:
+    """Give papers their chunks and vectors. Each batch is committed, so an interruption costs one."""
+    within, ids = ("", []) if among is None else (f"AND id IN {LISTED}", [listed(among)])
+    query = f"SELECT id {_PENDING} {within} ORDER BY length(abstract) DESC"
+    while pending := database.column(query, embedder.name, *ids):
         for start in range(0, len(pending), _PAPERS_A_COMMIT):
             progress("Embedding", start, len(pending))
             _embed_papers(database, embedder, pending[start : start + _PAPERS_A_COMMIT])

@@ -156,6 +156,21 @@ def test_removing_a_source_leaves_what_other_files_hold(library, embedder, jsonl
     assert (library.remove_source(titled), library.remove_source(bare)) == (0, 1)
 
 
+def test_removing_a_source_does_not_take_up_an_abandoned_import(library, embedder, jsonl):
+    def abandon(what, done, total):
+        if what == "Embedding":
+            raise KeyboardInterrupt
+
+    titled = jsonl(NAPS)
+    library.add([jsonl(BARE), titled])
+    with pytest.raises(KeyboardInterrupt):
+        library.add([jsonl(FISH, BEES)], abandon)
+    library.remove_source(titled)
+    assert library.pending() == 2
+    library.reindex(embedder)
+    assert library.pending() == 0
+
+
 def test_a_removed_paper_returns_under_its_id_without_embedding(library, embedder, jsonl):
     path = jsonl(NAPS)
     library.add([path])
