@@ -1,0 +1,239 @@
+"""Limits by venue, year and author, and how a question states them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from index_store.library import Library
+from index_store.paper import Paper
+from rag.per_library import per_revision
+from rag.words import STOP_WORDS, compounds, is_coined, words
+
+_PAPERS = r"(?:papers?|abstracts?|studies|articles?|publications?|works?)"
+_VERB = r"(?:(?:(?:that|which) )?(?:(?:are|were|was) )?(?:published|presented|accepted|appeared|written|authored) )"
+_LEAD = rf"(?P<only>(?:only|just) )?(?P<verb>{_VERB})?"
+_YEAR = r"(?:19|20)\d\d"
+_OR = r"(?:,? (?:or|and) |, | ?/ ?)"
+_YEARS = re.compile(
+    rf"\b{_LEAD}(?:(?P<cue>since|after|before|until|up to|between|from|in) )?(?P<first>{_YEAR})"
+    rf"(?:(?: to | and | or | ?[-–] ?)(?P<last>{_YEAR})|(?P<onwards> onwards?| (?:or|and) later))?(?![\w%-]|[.,]\d)",
+    re.IGNORECASE,
+)
+_BY = re.compile(rf"\b{_LEAD}(?:by|from) ", re.IGNORECASE)
+_MORE_NAMES = re.compile(_OR)
+_NAME = re.compile(r"[^\W\d_][\w'’-]*\.?(?: [^\W\d_][\w'’-]*\.?){0,3}")
+_ET_AL = re.compile(r"(?: et al\b\.?| and colleagues)?")
+_AFTER_PAPERS = re.compile(rf"\b{_PAPERS}\s*$", re.IGNORECASE)
+_BEFORE_PAPERS = re.compile(rf" {_PAPERS}\b| only\W*$", re.IGNORECASE)
+# "Since 2024" is a filter and "since 1900" a part of the subject, if the library starts in 2025.
+_YEARS_AROUND = 5
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A paper must meet every field that is set, and any one value of it. False if none is set."""
+
+    venues: tuple[str, ...] = ()
+    years: tuple[int | None, int | None] = (None, None)  # The first and the last; None leaves an end open.
+    authors: tuple[str, ...] = ()  # Surnames or full names.
+    papers: tuple[str, ...] = ()  # Ids.
+
+    def __bool__(self) -> bool:
+        return self != Filter()
+
+    def describe(self) -> str:
+        """Such as "ICLR, since 2024, by Geirhos"."""
+        first, last = self.years
+        if first and last:
+            years = str(first) if first == last else f"{first} to {last}"
+        else:
+            years = f"since {first}" if first else f"up to {last}" if last else ""
+        parts = [
+            " or ".join(self.venues),
+            years,
+            "by " + " or ".join(self.authors) if self.authors else "",
+            f"{len(self.papers):,} chosen" if self.papers else "",
+        ]
+        return ", ".join(filter(None, parts))
+
+    def matches(self, paper: Paper) -> bool:
+        first, last = self.years
+        if (first or last) and not (paper.year and (first or 0) <= paper.year <= (last or paper.year)):
+            return False
+        return (
+            (not self.papers or paper.id in self.papers)
+            and (not self.venues or any(_is_venue(name, paper.venue or "") for name in self.venues))
+            and (not self.authors or any(_is_author(name, a) for name in self.authors for a in paper.authors))
+        )
+
+    def ids(self, library: Library) -> frozenset[str]:
+        papers = library.get(self.papers) if self.papers else _catalogue(library).papers
+        rest = replace(self, papers=())
+        return frozenset(paper.id for paper in papers if rest.matches(paper))
+
+    def updated(self, newer: "Filter") -> "Filter":
+        """With the fields that a later filter sets."""
+        return Filter(
+            newer.venues or self.venues,
+            newer.years if any(newer.years) else self.years,
+            newer.authors or self.authors,
+            newer.papers or self.papers,
+        )
+
+
+def parse_filter(text: str, library: Library) -> tuple[Filter, str]:
+    """The filter that a question states, and the question without those words."""
+    found, rest = Filter(), text
+    for take in (_take_venues, _take_years, _take_authors):
+        stated, rest = take(rest, library)
+        found = found.updated(stated)
+    if not found:
+        return found, text
+    rest = re.sub(r"\(\W*\)|\bonly\W*$|^\W*only\b", "", rest, flags=re.IGNORECASE)
+    return found, re.sub(r"[\s,;]+(?=[?.!,]|$)", "", " ".join(rest.split())).lstrip(",;:.?! ")
+
+
+@dataclass(frozen=True)
+class _Catalogue:
+    papers: tuple[Paper, ...]  # Without their text.
+    venues: dict[str, str]  # Each name in lower case, and as the library spells it.
+    years: frozenset[int]
+    authors: dict[str, set[str]]  # By surname.
+
+
+@per_revision
+def _catalogue(library: Library) -> _Catalogue:
+    papers = tuple(Paper(p.id, "", "", None, p.authors, p.year, p.venue) for p in library.papers())
+    venues = {name.lower(): name for paper in papers for name in _venue_names(paper.venue or "")}
+    authors: dict[str, set[str]] = {}
+    for author in {author for paper in papers for author in paper.authors}:
+        for surname in _name_parts(author)[-1:]:
+            authors.setdefault(surname, set()).add(author)
+    return _Catalogue(papers, venues, frozenset(paper.year for paper in papers if paper.year), authors)
+
+
+@lru_cache(maxsize=10_000)
+def _venue_names(venue: str) -> tuple[str, ...]:
+    """ "ICLR 2025 Poster" also goes by "ICLR"."""
+    whole = " ".join(re.sub(rf"\b{_YEAR}\b", " ", venue).split())
+    short = [match.group() for match in compounds(whole) if is_coined(match.group())]
+    return tuple(filter(None, [whole, *short]))
+
+
+def _is_venue(name: str, venue: str) -> bool:
+    return name.lower() in map(str.lower, (venue, *_venue_names(venue)))
+
+
+@lru_cache(maxsize=100_000)
+def _name_parts(name: str) -> tuple[str, ...]:
+    """Without case or accents, the surname last."""
+    surname, _, given = name.partition(",")
+    letters = unicodedata.normalize("NFKD", f"{given} {surname}")
+    return tuple(words("".join(c for c in letters if not unicodedata.combining(c))))
+
+
+def _is_author(name: str, author: str) -> bool:
+    asked, known = _name_parts(name), _name_parts(author)
+    if not asked or asked[-1:] != known[-1:]:
+        return False
+    return asked == known[-len(asked) :] or all(
+        any(a == k or (min(len(a), len(k)) == 1 and a[0] == k[0]) for k in known[:-1]) for a in asked[:-1]
+    )
+
+
+def _take_venues(text: str, library: Library) -> tuple[Filter, str]:
+    known = _catalogue(library).venues
+    here = sorted((name for name in known if name in text.lower()), key=len, reverse=True)
+    if not here:
+        return Filter(), text
+    venue = rf"(?<![\w-])({'|'.join(map(re.escape, here))})(?: ?({_YEAR}))?(?![\w-])"
+    pattern = rf"\b{_LEAD}(?P<cue>(?:at|in|from|to) )?(?P<venues>{venue}(?:{_OR}{venue})*)"
+    for match in re.finditer(pattern, text, re.IGNORECASE):
+        named = re.findall(venue, match["venues"], re.IGNORECASE)
+        names = [known.get(name.lower(), name) for name, _ in named]
+        years = [int(year) for _, year in named if year]
+        # A journal may be called "Nature" or "Machine Learning": only its capitals tell it from a subject.
+        spelt = all(is_coined(name) or name == typed for name, (typed, _) in zip(names, named, strict=True))
+        cued = (match["cue"] or "to ").lower() != "to " or _is_anchored(match)
+        if match["verb"] or (spelt and cued):
+            span = (min(years), max(years)) if years else (None, None)
+            return Filter(tuple(dict.fromkeys(names)), span), _without(text, match.start(), match.end())
+    return Filter(), text
+
+
+def _take_years(text: str, library: Library) -> tuple[Filter, str]:
+    known = _catalogue(library).years
+    for match in _YEARS.finditer(text):
+        cue, year = (match["cue"] or "").lower(), int(match["first"])
+        open_ended = {
+            "since": (year, None),
+            "after": (year + 1, None),
+            "before": (None, year - 1),
+            "until": (None, year),
+            "up to": (None, year),
+        }.get("since" if match["onwards"] else cue)
+        first, last = sorted([year, int(match["last"] or year)])
+        reach = _YEARS_AROUND if open_ended else 0
+        near = any(first - reach <= other <= last + reach for other in known)
+        counts_things = _opens_with_a_content_word(text[match.end() :])  # "from 2000 samples"
+        if _is_anchored(match) or (cue and near and not counts_things):
+            return Filter(years=open_ended or (first, last)), _without(text, match.start(), match.end())
+    return Filter(), text
+
+
+def _take_authors(text: str, library: Library) -> tuple[Filter, str]:
+    for match in _BY.finditer(text):
+        names, start, end = [], match.end(), match.end()
+        while name := _author_at(text[start:], library, _is_anchored(match)):
+            names.append(name)
+            end = start + len(name)
+            if not (more := _MORE_NAMES.match(text, end)):
+                break
+            start = more.end()
+        if names:
+            et_al = _ET_AL.match(text, end)
+            return Filter(authors=tuple(names)), _without(text, match.start(), et_al.end() if et_al else end)
+    return Filter(), text
+
+
+def _author_at(text: str, library: Library, anchored: bool) -> str | None:
+    """The longest name of one of the library's authors with which the text opens."""
+    match = _NAME.match(text)
+    for name in _openings(match.group().split() if match else []):
+        parts = _name_parts(name)
+        namesakes = _catalogue(library).authors.get(parts[-1], ()) if parts else ()
+        if STOP_WORDS.issuperset(parts) and name.islower():
+            continue
+        # A name that the abstracts use ("by Adam", "by chance") is an author only in "papers by Adam".
+        if any(_is_author(name, author) for author in namesakes) and (
+            anchored or (not library.containing(name) and not (name.islower() and len(parts) == 1))
+        ):
+            return name
+    return None
+
+
+def _openings(tokens: list[str]) -> Iterable[str]:
+    return (" ".join(tokens[:length]).rstrip(".") for length in range(len(tokens), 0, -1))
+
+
+def _is_anchored(match: re.Match[str]) -> bool:
+    """Whether the words around a match say that it is about papers."""
+    before, after = match.string[: match.start()], match.string[match.end() :]
+    ends_there = not _opens_with_a_content_word(after) or match.re is not _YEARS
+    return bool(
+        match["verb"]
+        or (match["only"] and ends_there)
+        or _AFTER_PAPERS.search(before)
+        or _BEFORE_PAPERS.match(after)
+    )
+
+
+def _opens_with_a_content_word(text: str) -> bool:
+    following = re.match(r" (\w+)", text)
+    return bool(following and following[1].lower() not in STOP_WORDS)
+
+
+def _without(text: str, start: int, end: int) -> str:
+    return f"{text[:start].rstrip()} {text[end:].lstrip()}"
