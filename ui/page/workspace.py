@@ -35,7 +35,7 @@ class _Prepared:
     """The outcome of loading the models and choosing examples, for one state of the library."""
 
     sample: bool
-    revision: int
+    size: int  # Not the revision: that changes with every batch of vectors in a long import.
     at: float
     examples: tuple[str, ...] = ()
     problem: str | None = None
@@ -93,11 +93,11 @@ class Workspace:
         )
 
     def prepare_in_background(self) -> None:
-        """Load the models and choose examples, unless that is under way or the library has not changed."""
-        state = (self._shows_sample(), self._engine.library.revision())
+        """Load the models and choose examples, unless that is under way or the library's size is the same."""
+        state = (self._shows_sample(), self._engine.library.count())
         last = self._prepared
         retry = last and last.problem and time.monotonic() - last.at > RETRY_SECONDS
-        due = not last or (last.sample, last.revision) != state or retry
+        due = not last or (last.sample, last.size) != state or retry
         if due and self._preparing.acquire(blocking=False):
             threading.Thread(target=self._prepare, args=state, daemon=True).start()
 
@@ -108,12 +108,12 @@ class Workspace:
     def _shows_sample(self) -> bool:
         return self._sample_asked or self._engine.library.count() == 0
 
-    def _prepare(self, sample: bool, revision: int) -> None:
+    def _prepare(self, sample: bool, size: int) -> None:
         try:
             engine = self.engine()
             engine.warm()
-            self._prepared = _Prepared(sample, revision, time.monotonic(), tuple(engine.examples()))
+            self._prepared = _Prepared(sample, size, time.monotonic(), tuple(engine.examples()))
         except Exception as error:
-            self._prepared = _Prepared(sample, revision, time.monotonic(), problem=explain(error))
+            self._prepared = _Prepared(sample, size, time.monotonic(), problem=explain(error))
         finally:
             self._preparing.release()
