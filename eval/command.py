@@ -2,8 +2,10 @@
 
 import json
 import logging
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +19,6 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 BASELINE_QUESTIONS = 24
-STARTER_QUESTIONS = 20
 _REPORTING = {"out", "min", "max"}
 # Each task, with the part of the report that it makes and the options that it takes.
 _TASKS = {
@@ -83,16 +84,15 @@ def run(
     from eval.tasks import Tasks
     from index_store.progress import terminal_progress
 
-    with terminal_progress() as progress:
+    # Standard output is for the result alone, whatever a model library prints.
+    with redirect_stdout(sys.stderr), terminal_progress() as progress:
         tasks = Tasks(args, open_library, open_writer, progress)
-        if task == "starter":
-            count = tasks.starter(args.limit or STARTER_QUESTIONS)
-            note = (
-                f"Wrote {count} model-written questions to {args.starter}. Read and correct them before use."
-            )
-            print(json.dumps({"questions": count, "file": str(args.starter)}) if args.json else note)
-            return 0
-        folder, summary, rows = getattr(tasks, task)()
+        result = getattr(tasks, task)()
+    if task == "starter":
+        note = f"Wrote {result} model-written questions to {args.starter}. Read and correct them before use."
+        print(json.dumps({"questions": result, "file": str(args.starter)}) if args.json else note)
+        return 0
+    folder, summary, rows = result
     return _report(folder, section, summary, rows, thresholds, as_json=args.json)
 
 

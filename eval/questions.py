@@ -42,7 +42,8 @@ def read_questions(path: Path) -> list[Question]:
 
     def parse(row: dict[str, Any], line: int) -> Question:
         _reject_typos(row)
-        defaults = {"id": f"line-{line}", "gold": [] if row.get("kind") == "unanswerable" else None}
+        gold: list[str] | None = [] if row.get("kind") == "unanswerable" else None
+        defaults = {"id": f"line-{line}", "gold": gold}
         question = Question.model_validate({**defaults, **row, "line": line, "labels": {}})
         if question.kind == "unanswerable" and question.gold:
             raise ValueError("an unanswerable question cannot have `gold` papers; use `also_ok`")

@@ -20,7 +20,7 @@ def score(run: Run, judge: Judge | None, progress: Progress) -> tuple[dict[str, 
     saved = [(q, replies[system, q.key]) for system, q in planned if (system, q.key) in replies]
     if not saved:
         raise CitewellError(f"{run.folder} holds no answers yet. Repeat the command that began the run.")
-    graded = []
+    graded: list[Graded] = []
     for question, reply in saved:
         progress("Judging", len(graded), len(saved))
         graded.append(grade(question, reply, judge))

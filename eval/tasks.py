@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+STARTER_QUESTIONS = 20
 Result = tuple[Path, dict[str, Any], list[dict[str, Any]]]  # The folder, the figures, a row for each item.
 
 
@@ -115,8 +116,8 @@ class Tasks:
             summary = measure_retrieval(make_engine(library), corpus, queries, self._progress)
         return folder, {"source": f"{args.beir}, {self._split}", **summary}, []
 
-    def starter(self, count: int) -> int:
-        path = self._args.starter
+    def starter(self) -> int:
+        path, count = self._args.starter, self._args.limit or STARTER_QUESTIONS
         if path.exists():
             raise CitewellError(f"{path} exists already. Give --starter the name of a new file.")
         _make_folder(path.parent)
