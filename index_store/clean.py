@@ -12,6 +12,7 @@ _MAX_PASSES = 6  # Markup nests: "&lt;i&gt;" is a tag only after one pass.
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff\ufffe\uffff]"
 )
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # In text saved from a terminal.
 _LIGATURES = re.compile("[ﬀ-ﬆ]")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
 
@@ -68,6 +69,7 @@ def clean_text(raw: str) -> str:
 
 def one_line(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
+        text = COLOUR_CODE.sub("", text)
         text = _LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _INVISIBLE.sub("", text))
         text = unicodedata.normalize("NFC", text)
     return " ".join(text.split())

@@ -39,12 +39,13 @@ def read_path(path: Path) -> Iterator[tuple[Path, Record | Skipped]]:
 
 
 def _files(path: Path) -> list[Path]:
-    """Hidden files and Office's lock files are passed over. A folder with nothing to read stands for itself."""
+    """Hidden files and Office's lock files are passed over. An empty folder stands for itself."""
     files: list[Path] = []
-    for folder, folders, names in os.walk(path, onerror=lambda error: files.append(Path(error.filename))):
+    unreadable: list[OSError] = []
+    for folder, folders, names in os.walk(path, onerror=unreadable.append):
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
         files += [Path(folder, name) for name in names if not name.startswith((".", "~$"))]
-    return sorted(files) or [path]
+    return sorted(files + [Path(error.filename) for error in unreadable]) or [path]
 
 
 def _read_file(path: Path) -> Iterator[Record | Skipped]:

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from index_store.clean import clean_text
+from index_store.errors import CitewellError
 from index_store.readers import limits
 
 _QUOTED_NAME = re.compile(r"""'([^']+)'|"([^"]+)\"""")
@@ -13,6 +14,8 @@ _NOT_A_NAME = re.compile(r"others|et al\.?|\W*(?:no author name available|n/a|na
 
 def author_names(value: Any) -> tuple[str, ...]:
     people = _split(value) if isinstance(value, str) else value if isinstance(value, list) else [value]
+    if len(people) > limits.MAX_AUTHORS:
+        raise CitewellError(f"The list of authors is over the limit of {limits.MAX_AUTHORS:,}. Shorten it.")
     names = (clean_text(_name(person)[: limits.MAX_FIELD_CHARS]) for person in people)
     return tuple(name for name in names if not _NOT_A_NAME.fullmatch(name[:80]))
 
@@ -50,7 +53,7 @@ def _split_at_commas(text: str) -> list[str]:
     closed = len(parts) > 1 and text.count(".") == 1  # PubMed ends its list with one: "Lee A, Wu BC."
     names: list[str] = []
     for part in parts:
-        if names and _INITIALS.fullmatch(part):
+        if names and names[-1].count(",") < 2 and _INITIALS.fullmatch(part):
             names[-1] += f", {part}"
         else:
             names.append(part.removesuffix(".") if closed else part)

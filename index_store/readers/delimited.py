@@ -13,7 +13,7 @@ from typing import IO
 from index_store.errors import CitewellError
 from index_store.readers import limits
 from index_store.readers.fields import Entry
-from index_store.readers.opening import HEAD_BYTES, lines
+from index_store.readers.opening import head_of, lines
 from index_store.readers.table import HEADER_SEARCH_ROWS, NO_HEADER, Header, find_header
 
 _SEPARATORS = ",;\t|"
@@ -39,10 +39,9 @@ def is_table(head: str) -> bool:
 
 
 def read_table(text: IO[str]) -> Iterator[Entry]:
-    layout = _layout(text.read(HEAD_BYTES).replace("\ufeff", ""))
+    layout = _layout(head_of(text))
     if not layout:
         raise CitewellError(NO_HEADER)
-    text.seek(0)
     for number, row in _rows(islice(lines(text), layout.header_lines, None), layout):
         if row is None:
             fault = "The row does not fit the header. Check its quotation marks and separators."
@@ -133,7 +132,7 @@ def _rows(source: Iterator[tuple[int, str]], layout: _Layout) -> Iterator[tuple[
 
 
 def _loose_row(line: str, separator: str, width: int) -> list[str] | None:
-    """A line from a program that pads its cells, writes \\" for a quotation mark, or does not quote at all."""
+    """A line from a program that pads its cells, escapes with a backslash, or does not quote at all."""
     unpadded = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', line.replace('\\"', '""'))
     rows = [] if separator != "\t" and line.count('"') % 2 else [line.split(separator)]
     with suppress(csv.Error):

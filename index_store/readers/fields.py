@@ -1,6 +1,7 @@
 """From an entry's named fields, whatever its format calls them, to a Record."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -27,12 +28,12 @@ class Entry:
 _NAMES = {
     "abstract": "abstract abstractnote abstracttext abstracts paperabstract articleabstract ab abs summary "
     "zusammenfassung résumé resume resumen resumo 摘要 text contents content description body",
-    "title": "title articletitle documenttitle papertitle itemtitle primarytitle ti titles titel titre título "
-    "titulo 标题 题名 displayname paper name",
-    "authors": "authors author authornames authorname authorlist authorfullnames authorships creators creator "
-    "au af autor autoren autores auteur auteurs 作者 authorstring firstauthor",
-    "year": "year publicationyear pubyear yearpublished py issued published publicationdate dateofpublication "
-    "datepublished pubdate date coverdate publishtime jahr année año ano 年份 updatedate",
+    "title": "title articletitle documenttitle papertitle itemtitle primarytitle ti titles titel titre "
+    "título titulo 标题 题名 displayname paper name",
+    "authors": "authors author authornames authorname authorlist authorfullnames authorships creators "
+    "creator au af autor autoren autores auteur auteurs 作者 authorstring firstauthor",
+    "year": "year publicationyear pubyear yearpublished py issued published publicationdate "
+    "dateofpublication datepublished pubdate date coverdate publishtime jahr année año ano 年份 updatedate",
     "venue": "venue journal journaltitle journalname sourcetitle publicationtitle containertitle booktitle "
     "conference conferencename publication secondarytitle so source",
     "url": "url link articleurl paperurl documenturl uri links pdfurl pdflink pdf",
@@ -66,7 +67,7 @@ def to_record(entry: Entry) -> Record | None:
             text = _text(value)
             if len(text) > limits.MAX_FIELD_CHARS:
                 raise CitewellError(
-                    f"The {field} is longer than the limit of {limits.MAX_FIELD_CHARS:,} characters. Shorten it."
+                    f"The {field} is over the limit of {limits.MAX_FIELD_CHARS:,} characters. Shorten it."
                 )
             if not _NOTHING.fullmatch(text[:80]) or len(text) > 80:
                 yield text
@@ -81,14 +82,13 @@ def to_record(entry: Entry) -> Record | None:
     links = [link[0] for text in texts("url") if (link := re.search(r"https?://\S+", one_line(text)))]
     doi = _doi([*texts("doi"), *(link for link in links if "doi.org/" in link)])
     venue = clean_text(first("venue"))
-    years = (re.search(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?=\D|$|[01]\d[0-3]\d$)", text) for text in texts("year"))
     return Record(
         abstract=abstract,
         original=(entry.original or original).encode(errors="replace").decode(),
         where=entry.where,
         title=clean_text(first("title")) or None,
         authors=next(filter(None, map(author_names, found.get("authors", ()))), ()),
-        year=next((int(year[1]) for year in years if year), None),
+        year=next(filter(None, map(_year, texts("year"))), None),
         venue=venue or None,
         url=links[0].rstrip(";") if links else None,
         doi=doi,
@@ -128,6 +128,13 @@ def _text(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return "" if value is None or isinstance(value, bool) else str(value)
+
+
+def _year(text: str) -> int | None:
+    text = unicodedata.normalize("NFKC", text).strip()
+    text = re.sub(r"^([12])[,. ](\d{3})(?:0*[eE]\+?0?3)?$", r"\1\2", text)  # Formatted as a number: 2,021.
+    found = re.search(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?=\D|$|[01]\d[0-3]\d$)", text)
+    return int(found[1]) if found else None
 
 
 def _doi(texts: list[str]) -> str | None:

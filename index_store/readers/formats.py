@@ -6,7 +6,7 @@ from typing import IO
 from index_store.errors import CitewellError
 from index_store.readers import bibtex, delimited, json_records, pubmed_text, tagged, xml_records
 from index_store.readers.fields import Entry
-from index_store.readers.opening import EXPORT_INSTEAD, HEAD_BYTES, open_text, peek
+from index_store.readers.opening import EXPORT_INSTEAD, HEAD_BYTES, head_of, open_text, peek
 from index_store.readers.text import read_text
 from index_store.readers.workbook import read_workbook
 
@@ -31,8 +31,7 @@ def entries(file: IO[bytes]) -> Iterator[Entry]:
         yield from read_workbook(file)
         return
     with open_text(file) as text:
-        head = text.read(HEAD_BYTES).replace("\ufeff", "")
-        if not head.strip() and not text.read(1):
+        head = head_of(text)
+        if not head.strip() and len(head) < HEAD_BYTES:
             raise CitewellError(f"The file is empty. {EXPORT_INSTEAD}")
-        text.seek(0)
         yield from next((read for recognises, read in _FORMATS if recognises(head)), read_text)(text)

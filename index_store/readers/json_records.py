@@ -12,7 +12,9 @@ from index_store.readers.fields import Entry, field_of
 from index_store.readers.opening import lines
 
 _DECODER = json.JSONDecoder(strict=False)
-_GAP = re.compile(r"[\s,:\ufeff]+")
+_ASIDE = r"(?://|#|```)[^\n]*+"  # A comment, or the fence of a pasted code block.
+_PREAMBLE = re.compile(rf"(?:\s++|{_ASIDE})*+")
+_GAP = re.compile(rf"[\s,:\ufeff]+|{_ASIDE}")
 _RECORD_START = re.compile(r'\{[^\[{]{0,20000}?"(?:title|abstract|text|_?id)"\s*:', re.IGNORECASE)
 _FIRST_KEY = re.compile(r'\{\s*"[^"]{1,80}"')
 _BY_COLUMN = re.compile(r'\s*\{\s*"[^"]{1,80}"\s*:\s*\{\s*"\d+"\s*:\s*[^\s{]')
@@ -22,12 +24,16 @@ _NOT_ACCEPTED = re.compile("submi|withdraw|reject|workshop", re.IGNORECASE)
 _LISTS = ("results", "notes", "items", "data", "papers", "records", "articles", "references", "entries")
 
 
+def _without_preamble(text: str) -> str:
+    return _PREAMBLE.sub("", text, count=1)
+
+
 def is_json(head: str) -> bool:
-    return bool(re.match(r'\s*(?:\{\s*["}]|\[\s*[\[{"\]]|[\[{]\s*$)', head))
+    return bool(re.match(r'\s*(?:\{\s*["}]|\[\s*[\[{"\]]|[\[{]\s*$)', _without_preamble(head)))
 
 
 def is_json_lines(head: str) -> bool:
-    starts = [line for line in head.split("\n") if line.strip()][:5]
+    starts = [line for line in _without_preamble(head).split("\n") if line.strip()][:5]
     whole = sum(bool(re.match(r'\s?\{\s*".*\}\s*$', line)) for line in starts)
     return (
         len(starts) > 1
@@ -39,7 +45,7 @@ def is_json_lines(head: str) -> bool:
 
 def read_json_lines(text: IO[str]) -> Iterator[Entry]:
     for number, line in lines(text):
-        if not line.strip():
+        if not _without_preamble(line):
             continue
         where = f"line {number}"
         try:
@@ -121,7 +127,7 @@ class _Stream:
         self.faults += 1
         if following < 0 or self.faults > _MAX_FAULTS:
             raise CitewellError(
-                f"The JSON is broken or cut off at {where}, so reading stopped there. Correct it, or export it again."
+                f"The JSON is broken or cut off at {where}, so reading stopped there. Export it again."
             )
         self.at = following
         return Entry(where, {}, "The record is not valid JSON. Correct it, or export the file again.")
@@ -192,13 +198,8 @@ def _flatten(item: dict[str, Any]) -> dict[str, Any]:
     if isinstance(item.get("content"), dict) and item.keys() & {"id", "forum"}:
         return _openreview(item)
     if isinstance(index := item.get("abstract_inverted_index"), dict):
-        places = [
-            (at, word)
-            for word, ats in index.items()
-            if isinstance(ats, list)
-            for at in ats
-            if type(at) is int
-        ]
+        listed = ((str(at), word) for word, ats in index.items() if isinstance(ats, list) for at in ats)
+        places = [(float(at), word) for at, word in listed if at.removesuffix(".0").isdecimal()]
         if sum(len(word) for _, word in places) > limits.MAX_RECORD_CHARS:
             raise limits.record_too_large(f"the id {str(item.get('id'))[:80]!r}")
         fields["abstract"] = " ".join(word for _, word in sorted(places))

@@ -6,6 +6,7 @@ MAX_FILE_BYTES = 500_000_000  # On disk, and again when unpacked.
 MAX_RECORDS = 1_000_000
 MAX_RECORD_CHARS = 5_000_000  # Physics papers list thousands of authors, each with an address.
 MAX_FIELD_CHARS = 100_000  # An abstract, a title or a name.
+MAX_AUTHORS = 50_000
 MAX_DEPTH = 100
 
 
@@ -31,5 +32,5 @@ def record_too_large(where: str) -> CitewellError:
 
 def too_deep() -> CitewellError:
     return CitewellError(
-        f"The file is nested deeper than the limit of {MAX_DEPTH} levels. Export it as a plain list of records."
+        f"The file is nested deeper than the limit of {MAX_DEPTH} levels. Export a plain list of records."
     )

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
 
+from index_store.clean import COLOUR_CODE
 from index_store.errors import CitewellError
 from index_store.readers import limits
 
@@ -17,11 +18,11 @@ HEAD_BYTES = 1 << 18  # Enough of a file to tell its encoding and its format.
 EXPORT_INSTEAD = "Export the references, with abstracts, as RIS, BibTeX or CSV."
 _FOREIGN = {
     rb"\s*%PDF-": "a PDF, which Citewell does not read. Add it to a reference manager such as Zotero",
-    rb"\xd0\xcf\x11\xe0": "an old Excel or Word file (.xls, .doc) or one with a password, which Citewell does "
-    "not read. Save it as .xlsx, CSV or plain text",
+    rb"\xd0\xcf\x11\xe0": "an old Excel or Word file (.xls, .doc) or one with a password, "
+    "which Citewell does not read. Save it as .xlsx, CSV or plain text",
     rb"\{\\rtf": "an RTF document, which Citewell does not read. Save it as plain text",
     rb"SQLite format 3": "an SQLite database, which Citewell does not read. Open it in its own program",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image, which Citewell does not read. Find the papers in a database",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image, which Citewell does not read. Look the papers up",
     rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|\x1f\x8b|(?s:.{257})ustar[\0 ]": "an archive, "
     "which Citewell does not read. Unpack it",
 }
@@ -80,12 +81,21 @@ def open_text(file: IO[bytes]) -> IO[str]:
     return io.TextIOWrapper(file, encoding, "citewell-cp1252" if "utf-8" in encoding else "replace")
 
 
+def head_of(text: IO[str]) -> str:
+    """The start of the text, which is left unread."""
+    head = text.read(HEAD_BYTES)
+    text.seek(0)
+    return head.replace("\ufeff", "").replace("\xa0", " ")
+
+
 def lines(text: IO[str]) -> Iterator[tuple[int, str]]:
     """Numbered lines, without line ends or the byte-order marks that joined files have in the middle."""
     for number, line in enumerate(iter(lambda: text.readline(limits.MAX_RECORD_CHARS + 1), ""), 1):
         if len(line) > limits.MAX_RECORD_CHARS:
             raise limits.record_too_large(f"line {number}")
-        yield number, line.rstrip("\n\x1a").lstrip("\ufeff").replace("\0", "")
+        if "\x1b" in line:
+            line = COLOUR_CODE.sub("", line)
+        yield number, line.rstrip("\n\x1a").lstrip("\ufeff").replace("\0", "").replace("\xa0", " ")
 
 
 def _marked_encoding(head: bytes) -> str | None:

@@ -11,7 +11,8 @@ from index_store.readers.tagged import PUBMED_LINK
 
 _PMID = re.compile(r"^PMID: (\d+)", re.MULTILINE)
 _NOTE = re.compile(
-    r"(?:Author information|Collaborators|DOI|PMCID|PMID|Conflict of interest statement):|Copyright|©|\[Article in"
+    r"(?:Author information|Collaborators|DOI|PMCID|PMID|Conflict of interest statement):"
+    r"|Copyright|©|\[Article in"
     r"|(?:Comment|Erratum|Update|Retraction|Republished|Expression of concern) (?:in|on|of|for|from)\b\s*\n"
 )
 _CITATION = re.compile(r"(?:\d+\. )?(.{2,200}?)\. ((?:19|20)\d\d)\b")

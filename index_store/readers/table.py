@@ -44,7 +44,7 @@ class Header:
     def entry(self, where: str, row: Sequence[str]) -> Entry | None:
         """None for a row that holds nothing: blank, a rule, or the header again."""
         cells = [cell.strip() for cell in row]
-        if not any(cell.strip("-=: ") for cell in cells) or cells == self.cells:
+        if not any(cell.strip("-=:` ") for cell in cells) or cells == self.cells:
             return None
         fields: dict[str, str] = {}
         for name, cell in zip(self.names, cells, strict=False):

@@ -94,8 +94,8 @@ def _medline_ids(tags: Tags) -> dict[str, Any]:
 
 
 RIS = Dialect(
-    signature=r"^\s{0,4}TY\s{1,3}- ?\w+\s*$|^(?:TI|T1|AB)  - (?s:.*)^ER  -",
-    line=r" {0,4}([A-Z][A-Z0-9])(?:  -|\s{1,3}-(?= |$)|(?<=ER)\s*$)",
+    signature=r"^\s{0,4}TY\s{1,3}[-–] ?\w+\s*$|^(?:TI|T1|AB)  - (?s:.*)^ER  -",
+    line=r" {0,4}([A-Z][A-Z0-9])(?:  -|\s{1,3}[-–](?= |$)|(?<=ER)\s*$)",
     opener="TY",
     names={
         "title": "TI T1 CT BT ST",
@@ -110,7 +110,7 @@ RIS = Dialect(
 )
 MEDLINE = Dialect(
     signature=r"^PMID- ?\d|^(?:OWN|STAT|FAU) ?- \S",
-    line=r"(?=.{4}-)([A-Z][A-Z0-9]{1,3}) *-",
+    line=r"(?=.{4}[-–])([A-Z][A-Z0-9]{1,3}) *[-–]",
     opener=None,
     names={"title": "TI BTI TT", "abstract": "AB OAB", "year": "DP DEP", "venue": "JT TA BTI", "key": "PMID"},
     indents_wrapped_lines=True,

@@ -17,7 +17,8 @@ _VENUE = re.compile(
     re.IGNORECASE,
 )
 _LIST_HEADING = re.compile(
-    r"(?:\S+ ){0,3}(?:papers|abstracts|notes|reading list|references|bibliography)(?: (?:on|about|for|to|from) .*)?:?",
+    r"(?:\S+ ){0,3}(?:papers|abstracts|notes|reading list|references|bibliography)"
+    r"(?: (?:on|about|for|to|from) .*)?:?",
     re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"(?:abstract|paper|entry)? ?#?\d{1,5}[.:]?", re.IGNORECASE)

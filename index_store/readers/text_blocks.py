@@ -14,8 +14,8 @@ _RULE = re.compile(r"([-=*_~])(?: ?\1){2,}|```\w*")
 _HEADING = re.compile(r"#{1,6} +(.+)|\*\*((?:[^*]|\*(?!\*))+[^.*:])\*\*$")
 _ITEM = re.compile(r"(?:[-*•]|\d{1,4}[.)]|\[\d{1,4}\])\s+")
 _LABEL = re.compile(
-    r"(?:[-*] |#+ |\d{1,4}[.)] )?[*_]{0,2}(title|author(?:s|\(s\))?|abstract|year|date|published|venue|journal"
-    r"|conference|url|link|doi|arxiv|keywords|tags)[*_]{0,2}(?: ?:(?:[*_]{1,2}(?= |$))?\s*|$)",
+    r"(?:[-*] |#+ |\d{1,4}[.)] )?[*_]{0,2}(title|author(?:s|\(s\))?|abstract|year|date|published|venue"
+    r"|journal|conference|url|link|doi|arxiv|keywords|tags)[*_]{0,2}(?: ?:(?:[*_]{1,2}(?= |$))?\s*|$)",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"""[.!?。][)\]}"”'’*_]*$""")
@@ -144,7 +144,7 @@ def _title_lines(run: list[str]) -> int:
 
 
 class Unwrapper:
-    """Joins wrapped lines. Whether a hyphen at a line's end belongs to the word is judged from the whole file."""
+    """Joins wrapped lines. Whether a final hyphen belongs to the word is judged from the whole file."""
 
     def __init__(self, texts: list[str]) -> None:
         breaks = [pair for text in texts if "-\n" in text for pair in _LINE_END_HYPHEN.findall(text.lower())]

@@ -55,10 +55,7 @@ def _require_known_kind(head: str) -> None:
     if root.lower() in ("html", "head", "body", "div", "table") or re.match(r"\s*<!doctype html", head, re.I):
         raise CitewellError(f"This is a web page (HTML), which Citewell does not read. {EXPORT_INSTEAD}")
     if not first and root.rpartition(":")[2] not in ("feed", "xml", "PubmedArticleSet"):
-        raise CitewellError(
-            f"This is XML of a kind that Citewell does not read (<{root[:40]}>, not PubMed, EndNote or arXiv). "
-            + EXPORT_INSTEAD
-        )
+        raise CitewellError(f"This is <{root[:40]}> XML, which Citewell does not read. " + EXPORT_INSTEAD)
 
 
 def _records(buffer: str, text: IO[str]) -> Iterator[tuple[int, str]]:

@@ -48,8 +48,8 @@ def fetch_openreview(
         fetched = fetch_pages(pages, limit, progress, service="OpenReview", request=request, parse=_parse)
     if not fetched.received:
         raise CitewellError(
-            f"OpenReview lists no accepted papers for {venue!r}. Check the id, such as ICML.cc/2025/Conference; "
-            "most venues before 2024 are on an older API, which Citewell does not use."
+            f"OpenReview lists no accepted papers for {venue!r}. Check the id, such as "
+            "ICML.cc/2025/Conference; most venues before 2024 are on an older API, which Citewell cannot use."
         )
     return fetched
 

@@ -38,7 +38,7 @@ class Service:
             )
         except (ImportError, ValueError, OSError) as error:
             raise CitewellError(
-                "The proxy or certificate settings cannot be used. Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
+                "The proxy or certificate settings are unusable. Check HTTPS_PROXY and SSL_CERT_FILE."
             ) from error
 
     def request(self, method: str, url: str, read: Callable[[httpx.Response], T], **options: Any) -> T:

@@ -14,7 +14,7 @@ CLEANED = {
     r"$\tilde{\mathcal{O}}(\frac{1}{\sqrt{T}})$ and $\frac{a+b}{2n}$": "Õ(1/√T) and (a+b)/(2n)",
     r"$\epsilon^{-2}d$ at $37^\circ$C": "ε^(-2)d at 37°C",
     r"$\text{I$^2$C}$ with 260$k$ steps": "I^2C with 260k steps",
-    r"Tool\footnote{See \url{https://example.org/a_b~c}.} works": "Tool (See https://example.org/a_b~c.) works",
+    r"It\footnote{See \url{https://example.org/a_b~c}.} ran": "It (See https://example.org/a_b~c.) ran",
     r"\href{https://example.org}{our site}": "our site (https://example.org)",
     r"Schr\"odinger, Fran\c{c}ois, p {\textless} 0.05": "Schrödinger, François, p < 0.05",
     r"\ours beats \textcolor{red}{all}~others": "ours beats all others",
@@ -25,6 +25,7 @@ CLEANED = {
     "<jats:p>CO<sub>2</sub> at 10<sup>5</sup> <i>in vivo</i></jats:p>": "CO2 at 10^5 in vivo",
     "p &lt; 0.05 &amp;amp; more": "p < 0.05 & more",
     "net- works with self- attention, state-of- the-art": "networks with self-attention, state-of-the-art",
+    "\x1b[32mgreen\x1b[0m": "green",
     "the\ufb01rst\u200b  line\r\nand\xa0next": "thefirst line and next",
 }
 UNTOUCHED = [

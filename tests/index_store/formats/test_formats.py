@@ -110,10 +110,12 @@ def test_ris_with_old_tags_two_abstracts_and_no_ends(load):
 
 def test_pubmed_xml_keeps_labels_and_powers_and_not_a_cited_doi(load):
     (record,), _ = load(
-        '<?xml version="1.0"?><!DOCTYPE PubmedArticleSet SYSTEM "missing.dtd"><PubmedArticleSet><PubmedArticle>'
+        '<?xml version="1.0"?><!DOCTYPE PubmedArticleSet SYSTEM "missing.dtd">'
+        "<PubmedArticleSet><PubmedArticle>"
         '<MedlineCitation><Article><Abstract><AbstractText Label="AIM">See <i>it</i>.</AbstractText>'
         '<AbstractText Label="RESULTS">10<sup>5</sup>&nbsp;cells & more.</AbstractText></Abstract></Article>'
-        '</MedlineCitation><PubmedData><ReferenceList><Reference><ArticleIdList><ArticleId IdType="doi">10.1000/other'
+        "</MedlineCitation><PubmedData><ReferenceList><Reference><ArticleIdList>"
+        '<ArticleId IdType="doi">10.1000/other'
         "</ArticleId></ArticleIdList></Reference></ReferenceList></PubmedData></PubmedArticle></PubmedArticleSet>"
     )
     assert (record.abstract, record.doi) == ("AIM: See it. RESULTS: 10^5 cells & more.", None)
@@ -121,8 +123,9 @@ def test_pubmed_xml_keeps_labels_and_powers_and_not_a_cited_doi(load):
 
 def test_pubmed_abstract_text(load):
     record = (
-        "{}. J Naps. 2021 Jan;1(2):3. doi: 10.1000/naps.\n\nNaps and\nrecall.\n\nAuthor A(1), Writer BC(2).\n\n"
-        "Author information:\n(1)A place.\n\n{}\n\n© 2021 A publisher.\n\nDOI: 10.1000/naps\nPMID: 7 [Indexed]\n\n\n"
+        "{}. J Naps. 2021 Jan;1(2):3. doi: 10.1000/naps.\n\nNaps and\nrecall.\n\n"
+        "Author A(1), Writer BC(2).\n\nAuthor information:\n(1)A place.\n\n"
+        "{}\n\n© 2021 A publisher.\n\nDOI: 10.1000/naps\nPMID: 7 [Indexed]\n\n\n"
     )
     records, skipped = load(record.format(1, NAPS) + record.format(2, ""))
     assert essentials(records) == [
@@ -155,6 +158,7 @@ def test_a_workbook_with_title_rows_and_several_sheets(load):
         f"| Title | Abstract |\n|---|---|\n| A | {NAPS} |\n| B | {BEES} |\n",
         f'Title,Abstract,Description\nA,"{NAPS}",x\nC,[No abstract available],x\nB,"{BEES}",x\n',
         json.dumps([NAPS, BEES]),
+        f"// Saved on Monday\n```json\n{json.dumps([NAPS, BEES])}\n```\n",
         json.dumps({"a": {"text": NAPS}, "b": {"text": BEES}}),
         json.dumps({"title": "My list", "papers": [{"title": "A", "summary": NAPS}, {"abstract": BEES}]}),
         json.dumps(
@@ -183,6 +187,16 @@ def test_other_shapes_of_table_and_json(load, content):
 )
 def test_authors_in_one_cell(load, cell, names):
     assert load(f"Authors\tAbstract\n{cell}\tText.\n")[0][0].authors == names
+
+
+@pytest.mark.parametrize("cell", ["2021.0", "2,021", "２０２１", "May 3, 2021", "03/05/2021", "20210503"])
+def test_a_year_in_any_spelling(load, cell):
+    assert load(f"Year\tAbstract\n{cell}\tText.\n")[0][0].year == 2021
+
+
+@pytest.mark.parametrize("name", ["library.ris", "pubmed.nbib", "wos.txt", "notes.md"])
+def test_tags_that_went_through_a_word_processor(load, name):
+    assert essentials(load(SAMPLES[name].replace(" - ", " – ").replace(" ", "\xa0"))[0]) == PAPERS
 
 
 def test_another_script_in_its_own_encoding(load):

@@ -6,13 +6,13 @@ from tests.index_store.formats.samples import read
 
 ONE = (
     "Short naps are a well-known aid to memory, but long-term, high-quality evidence is scarce. We asked 120 "
-    "students to learn word lists, with pre- and post-nap tests. Title: words, such as # of trials, were among "
-    "them. Recall rose by 71% in the state-of-the-art group, and it stayed there for a week."
+    "students to learn word lists, with pre- and post-nap tests. Title: words, such as # of trials, were "
+    "among them. Recall rose by 71% in the state-of-the-art group, and it stayed there for a week."
 )
 TWO = (
     "Honey Bees Are Said To Count, although nobody has shown how far they get without a reward. We trained "
-    "forty of them to fly past landmarks, and moved the feeder each day. They counted to four, and no further, "
-    "whatever the colour, the size or the spacing of the landmarks that we set up along the way."
+    "forty of them to fly past landmarks, and moved the feeder each day. They counted to four, and no "
+    "further, whatever the colour, the size or the spacing of the landmarks that we set up along the way."
 )
 A, B = "Naps and recall", "Can bees count?"
 
