@@ -170,7 +170,7 @@ def _abstracts(group: _Group, *, is_titled: bool) -> Iterator[list[Block]]:
         is_section = _SECTION.match(block.text) and not re.match(
             r"\W*(?:background|introduction)", block.text, re.I
         )
-        continues = is_section or (parts and parts[-1].text.endswith(":"))
+        continues = is_section or (parts and _SECTION.fullmatch(parts[-1].text))
         is_brief = min(size, len(block.text)) < _WHOLE_ABSTRACT / (4 if group.is_compact else 1)
         is_part = is_titled and (group.is_one_paper or is_brief)
         if parts and not (continues or is_part):

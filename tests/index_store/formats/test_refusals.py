@@ -42,7 +42,7 @@ REFUSED = [
     ("nested deeper", b"[" * 100_000),
     ("nested deeper", b'{"abstract":' * 200 + b"1" + b"}" * 200),
     ("nested deeper", b"<xml><record>" + b"<a>" * 200),
-    ("limit of 50,000", json.dumps({"abstract": "Text.", "authors": "A B, " * 60_000})),
+    ("limit of 50,000", json.dumps({"abstract": "Text.", "authors": "Ann Author, " * 60_000})),
     ("limit of 100,000", json.dumps({"abstract": "word " * 30_000})),
 ]
 

@@ -69,6 +69,13 @@ def test_ways_to_list_untitled_abstracts(load, text):
     assert pairs(load(text)[0]) == [(None, ONE), (None, TWO)]
 
 
+def test_an_abstract_that_ends_in_a_colon_stays_apart(load):
+    assert pairs(load(f"{ONE} The code is at:\n\n{TWO}")[0]) == [
+        (None, f"{ONE} The code is at:"),
+        (None, TWO),
+    ]
+
+
 def test_each_heading_gives_its_own_venue(load):
     records, _ = load(f"ICML 2024 Papers\n{ONE}\n\n# NeurIPS 2023\n\n{TWO}")
     assert [(r.title, r.venue, r.year) for r in records] == [(None, "ICML", 2024), (None, "NeurIPS", 2023)]
