@@ -77,6 +77,7 @@ class Answer:
     draft: str = ""  # The model's reply, unchecked. For the eval; never for display.
     seconds: Seconds = Seconds()
     done: bool = True
+    mentions: tuple[Evidence, ...] = ()  # Papers that name a list's subject in passing. Not members.
 
     def number(self, paper_id: str) -> int:
         """The n of a paper's [n] marker."""
@@ -107,6 +108,7 @@ class Answer:
             "withheld": [asdict(sentence) for sentence in self.withheld],
             "papers": [paper.to_json() for paper in self.papers],
             "evidence": [asdict(sentence.span) for sentence in self.evidence],
+            "mentions": [{"paper": m.paper.to_json(), "citation": asdict(m.span)} for m in self.mentions],
             "notes": list(self.notes),
             "seconds": asdict(self.seconds),
         }

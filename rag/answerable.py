@@ -11,13 +11,41 @@ from rag.numbers import quantities
 from rag.outline import outline
 from rag.question import Question
 from rag.reading import Reading
-from rag.words import content_words, mentions, stem, stems, words
+from rag.words import content_words, mentions, names, stem, stems, words
 
 # Log-odds for each sign, fitted on answerable and unanswerable questions (docs/results.md).
-FOUND = {"bias": 2.0, "relevance": 0.4}
-STATED = {"bias": 3.0, "no number": -4.0}
+FOUND = {
+    "bias": -3.3,
+    "relevance": 0.23,
+    "reader": 0.12,
+    "coverage": 11.05,
+    "similarity": 5.56,
+    "shared words": 0.1,
+}
+STATED = {
+    "bias": 2.15,
+    "asks for a fact": -1.33,
+    "asks which, gets no name": -1.11,
+    "asks which": -1.44,
+    "reader": 0.23,
+    "extract is vague": -1.89,
+    "evidence denies": 1.21,
+    "lacks a wanted number": -2.56,
+    "lacks the thing asked for": -1.6,
+    "lacks a name": -3.07,
+    "words shared": 0.66,
+    "other words": 1.75,
+}
 
 _SHORT_ACRONYM = 3
+_SURE_MARGIN = 5
+# "Various benchmarks" is what an abstract says in place of their names.
+_VAGUE = re.compile(
+    r"\b(?:multiple|various|several|diverse|different|many|range|extensive|existing|popular|standard"
+    r"|state-of-the-art|real-world)\b"
+)
+# A denial may be the correction of a false premise, which the reader does not count as an answer.
+_DENIAL = re.compile(r"\b(?:no|not|never|without)\b|-free\b")
 _FOCUS = re.compile(
     r"\b(?:how many|how much|what|which)(?:'s| is| are| was| were)?(?: the)? ((?:[\w@-]+ ?){1,3}?)"
     r"(?=\b(?:of|do|does|did|is|are|was|were|in|for|on|with|can|took)\b|\W*$)",
@@ -50,6 +78,7 @@ def found_signs(question: Question, readings: Sequence[Reading], library: Librar
     return {
         "bias": 1,
         "relevance": max(reading.relevance for reading in readings),
+        "reader": min(max(reading.margin for reading in readings), _SURE_MARGIN),
         "coverage": _coverage(question.terms, paper, library),
         "similarity": library.similarities(vector, [paper.id]).get(paper.id, 0.4),
         "shared words": math.sqrt(len(stems(question.text) & stems(paper.abstract))),
@@ -60,25 +89,29 @@ def stated_signs(
     question: Question, readings: Sequence[Reading], choices: Sequence[Choice], library: Library
 ) -> dict[str, float]:
     paper = readings[0].paper
-    own = stems(" ".join(outline(paper).names))
-    asked = [word for part in question.parts for word in content_words(part) if stem(word) not in own]
+    asked = stems(question.text) - stems(" ".join(outline(paper).names))
     focus = [word for match in _FOCUS.finditer(question.parts[-1]) for word in content_words(match[1])]
-    extracts = [extract for choice in choices for extract in choice.extracts]
-    why = question.wants_explanation and not question.wants_number
-    margin = max(reading.margin for reading in readings)
+    best = choices[0]
+    # The reader finds short answers, so it has no say on how or why.
+    fact = question.wants_number or not question.wants_explanation
+    numbers = any(quantities(choice.evidence.text) for choice in choices)
+    which = bool(re.search(r"\bwhich\b", question.parts[-1], re.IGNORECASE))
+    known = f"{question.text} {' '.join(outline(paper).names)}"
+    new_name = any(not mentions(known, name) for extract in best.extracts for name in names(f"is {extract}"))
     return {
         "bias": 1,
-        "why": why,
-        "reader": 0 if why else min(margin, 5),
-        "relevance": max(reading.relevance for reading in readings),
-        "coverage": _coverage(asked, paper, library),
-        "focus is absent": 1 - _coverage(focus, paper, library),
-        "name is absent": bool(_absent_names(question, [paper])),
-        "wants a number": question.wants_number,
-        "no number": question.wants_number and not any(quantities(c.evidence.text) for c in choices),
-        "no number extracted": question.wants_number and not any(map(quantities, extracts[:1])),
-        "one sentence stands out": choices[0].share,
-        "describes the paper": math.sqrt(len((stems(question.text) - own) & stems(paper.abstract))),
+        "asks for a fact": fact,
+        "asks which, gets no name": which and not new_name,
+        "asks which": which,
+        "reader": fact * min(max(reading.margin for reading in readings), _SURE_MARGIN),
+        "extract is vague": fact and bool(best.extracts and _VAGUE.search(best.extracts[0])),
+        "evidence denies": bool(_DENIAL.search(best.evidence.text)),
+        "lacks a wanted number": question.wants_number and not numbers,
+        "lacks the thing asked for": 1 - _coverage(focus, paper, library),
+        "lacks a name": bool(_absent_names(question, [paper])),
+        # The reader is less sure of a long or reworded question, whatever the abstract says.
+        "words shared": math.sqrt(len(asked & outline(paper).stems)),
+        "other words": math.sqrt(len(asked - outline(paper).stems)),
     }
 
 
@@ -88,7 +121,7 @@ def _odds(weights: dict[str, float], signs: dict[str, float]) -> float:
 
 def _coverage(terms: Sequence[str], paper: Paper, library: Library) -> float:
     """The share of the terms that the paper has, rare ones counting for more."""
-    held = stems(f"{paper.title or ''} {paper.abstract}")
+    held = outline(paper).stems
     size = library.count()
     # Capped, so that a slip of the keyboard does not outweigh the rest.
     weights = {stem(term): min(math.log(1 + size / (1 + len(library.containing(term)))), 5) for term in terms}

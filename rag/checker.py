@@ -33,7 +33,9 @@ _REPORTING = re.compile(
     re.IGNORECASE,
 )
 # A capital proves nothing at the start of a sentence, but a singular subject with no article is a name.
-_BARE_SUBJECT = re.compile(r"([A-Z][a-z]+(?<!s)(?<!ing)) (?:\w+ly )?(?:[a-z]+(?:s|ed)|can)\b")
+_BARE_SUBJECT = re.compile(
+    r"([A-Z][a-z]+(?<!s)(?<!ing)) (?:\w+ly )?(?:[a-z]+(?:s|ed)|can)\b(?! (?:are|were|have|can|may|do|of)\b)"
+)
 _POINTS_BACK = re.compile(r"\b(?:this|these|it|its|they|their|such|thus|therefore)\b", re.IGNORECASE)
 
 
@@ -57,7 +59,6 @@ class Checker:
         if copied := [s for s in parts.sentences if s.text.rstrip(".") == claim.strip().rstrip(".")]:
             return Check("supported", _spans(paper, copied[:1]), score=1.0)
         statement = _REPORTING.sub("", claim.strip())
-        statement = statement[:1].upper() + statement[1:] if statement.split(" ")[0].islower() else statement
         failures = []
         for window in _windows(statement, parts):
             result = self._check_window(statement, window, paper)

@@ -19,7 +19,7 @@ _NO_ANSWER = re.compile(
 
 def with_sentence(answer: Answer, sentence: str, checker: Checker) -> Answer:
     """The answer with one more of the model's sentences: as a claim if it passes, else withheld."""
-    if sentence in (said.text for said in (*answer.claims, *answer.withheld)):
+    if any(c.text == sentence for c in answer.claims) or any(w.text == sentence for w in answer.withheld):
         return answer
     # "91%." would pass against any sentence with that figure, whatever it was given for.
     if len(words(sentence)) < _MIN_WORDS or len(content_words(sentence)) < 2:

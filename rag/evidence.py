@@ -3,24 +3,37 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from index_store.paper import Paper
 from rag.answer import Evidence
 from rag.outline import outline
 from rag.question import Question
 from rag.reading import Reading
+from rag.words import mentions
 
 # Log-odds for each sign, fitted to which sentences hold the facts (docs/results.md).
 WEIGHTS = {
-    "ranked for the question": 0.2,
-    "ranked for the part": 0.2,
-    "holds the extract": 0.25,
-    "has a wanted number": 2.0,
-    "background": -1.0,
+    "ranked": 0.08,
+    "holds the extract": 0.36,
+    "why: holds the extract": 0.19,
+    "shares words": 0.19,
+    "has a wanted number": 1.15,
+    "has a new name": 1.1,
+    "background": -2.09,
+    "background, as asked": -0.26,
+    "concludes": 0.85,
+    "link": -0.55,
+    "length": 0.43,
+    "why: introduces": 0.35,
+    "why: follows the introduction": 1.0,
+    "why: gives a means": 0.74,
+    "why: reports a test": -1.49,
 }
-_MIN_SHARE = 0.12
-_MAX_FOR_A_FACT = 2
-_MAX_FOR_AN_EXPLANATION = 3
+_MIN_SHARE = 0.05
+_MIN_SHARE_FOR_THE_WRITER = 0.15
+_MAX_FOR_A_FACT = 3
+_MAX_FOR_AN_EXPLANATION = 4
 
 
 @dataclass(frozen=True)
@@ -46,14 +59,22 @@ def choose(question: Question, readings: Sequence[Reading]) -> list[Choice]:
     return [choice for choice in choices[:limit] if choice.share >= min(_MIN_SHARE, choices[0].share)]
 
 
-def summary(paper: Paper) -> list[Choice]:
-    """For a question that asks nothing in particular: what the paper offers, and what comes next."""
+def summary(paper: Paper, question: Question) -> list[Choice]:
+    """For a question that asks nothing in particular: where the thing is introduced, and what follows."""
     sentences = outline(paper).sentences
-    own = [sentence for sentence in sentences if not (sentence.background or sentence.is_link)] or list(
-        sentences
-    )
-    first = next((i for i, sentence in enumerate(own) if sentence.introduces), 0)
-    return [Choice(Evidence(paper, sentence.start, sentence.end), 0.5) for sentence in own[first : first + 2]]
+    own = [s for s in sentences if not (s.background or s.is_link)] or list(sentences)
+    named = [s for s in own if any(mentions(s.text, name) for name in question.names)]
+    first = own.index(next(iter(named or [s for s in own if s.introduces] or own)))
+    return [Choice(Evidence(paper, s.start, s.end), 0.5) for s in own[first : first + 2]]
+
+
+def for_the_writer(choices: Sequence[Choice]) -> list[Evidence]:
+    """Each paper's best sentence, and its second if that is likely too: on a CPU, prompt tokens are the cost."""
+    chosen = []
+    for _, group in groupby(choices, key=lambda choice: choice.evidence.paper.id):
+        best, *others = group
+        chosen += [best, *(choice for choice in others[:1] if choice.share >= _MIN_SHARE_FOR_THE_WRITER)]
+    return [choice.evidence for choice in sorted(chosen, key=lambda choice: -choice.share)]
 
 
 def _shares(reading: Reading) -> list[float]:

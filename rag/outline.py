@@ -43,6 +43,7 @@ class Sentence:
 class Outline:
     sentences: tuple[Sentence, ...]
     names: tuple[str, ...]  # What the paper calls its own methods and data, the main one first.
+    stems: frozenset[str]  # Of the title too.
 
     def first_to_mention(self, name: str) -> Sentence | None:
         return next((sentence for sentence in self.sentences if mentions(sentence.text, name)), None)
@@ -67,7 +68,7 @@ def outline(paper: Paper) -> Outline:
         )
         for index, text in enumerate(texts)
     )
-    return Outline(sentences, own_names)
+    return Outline(sentences, own_names, frozenset(stems(f"{paper.title or ''} {paper.abstract}")))
 
 
 def _is_about_earlier_work(text: str) -> bool:

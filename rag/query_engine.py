@@ -15,6 +15,7 @@ from rag import prompt, reply
 from rag.answer import Answer, Seconds
 from rag.checker import Checker
 from rag.composer import with_quotes, with_sentence
+from rag.evidence import for_the_writer
 from rag.lists import list_papers
 from rag.question import Question, understand
 from rag.retriever import Hit, to_node
@@ -53,7 +54,7 @@ class CheckedQueryEngine(CustomQueryEngine):
         yield answer
         if answer.done:
             return
-        messages = prompt.messages(answer.question, answer.evidence)
+        messages = prompt.messages(answer.question, for_the_writer(selection.choices))
         note = None if self.writer and messages else QUOTES_ONLY
         draft: list[str] = []
         if not note:

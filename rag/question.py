@@ -30,7 +30,8 @@ _QUANTITY = re.compile(
     re.IGNORECASE,
 )
 _EXPLANATION = re.compile(
-    r"\bwhy\b|\bexplain\b|\bhow (?:do|does|did|is|are|was|were|can|could|would|to)\b|\bin what (?:way|sense)\b",
+    r"\bwhy\b|\bexplain\b|\bhow (?:do|does|did|is|are|was|were|can|could|would|to)\b"
+    r"|\bin what (?:way|sense)\b|\bwalk me through\b|\bdescribe\b|\bwhat do(?:es)? .* (?:do|change)\b",
     re.IGNORECASE,
 )
 _POINTS_BACK = re.compile(

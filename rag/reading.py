@@ -17,6 +17,14 @@ _FLOOR = -10.0
 _MEANS = re.compile(
     r"\b(?:by \w+ing|via|using|through|because|since|due to|thereby|leverag|based on)", re.IGNORECASE
 )
+_PROBLEM = re.compile(
+    r"\b(?:existing|previous|prior|current|standard|fail|problem|limitation|wrong|poor|struggl)",
+    re.IGNORECASE,
+)
+_CONCLUDES = re.compile(
+    r"\b(?:we|results|analysis) (?:\w+ )?(?:find|show|prove|reveal|argue|demonstrate)", re.IGNORECASE
+)
+_TESTS = re.compile(r"\b(?:experiment|outperform|state-of-the-art|benchmarks|evaluat)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -43,38 +51,40 @@ def read(question: Question, part: str, paper: Paper, models: Models) -> Reading
     # With the method's name before every sentence, the one that merely introduces it has no head start.
     heading = f"{parts.names[0]}: " if parts.names else ""
     passages = [heading + sentence.text for sentence in sentences]
-    for_whole = models.rank(question.text, passages)
-    for_part = for_whole if part == question.text else models.rank(part, passages)
+    logits = models.rank(part, passages)
     text = " ".join(sentence.text for sentence in sentences)
     extracts = models.read(part, text)
     margin = extracts[0].margin if extracts else _FLOOR
     weight = {stem: 1 / count for stem in wanted if (count := sum(stem in s.stems for s in sentences))}
 
+    why = question.wants_explanation
+    problem = bool(_PROBLEM.search(part))
     candidates = []
     start = 0
     for i, sentence in enumerate(sentences):
         extract = _best_within(extracts, start, start + len(sentence.text))
         start += len(sentence.text) + 1
-        why = question.wants_explanation
+        behind = max(extract.margin - margin, _FLOOR) if extract else _FLOOR
         signs = {
-            "ranked for the question": for_whole[i] - max(for_whole),
-            "ranked for the part": for_part[i] - max(for_part),
-            "follows a ranked one": for_whole[i - 1] - max(for_whole) if i else _FLOOR,
-            "holds the extract": max(extract.margin - margin, _FLOOR) if extract else _FLOOR,
+            "ranked": logits[i] - max(logits),
+            "holds the extract": 0 if why else behind,
+            "why: holds the extract": behind if why else 0,
             "shares words": math.sqrt(sum(weight.get(stem, 0) for stem in sentence.stems)),
             "has a wanted number": question.wants_number and bool(quantities(sentence.text)),
             "has a new name": not (why or question.wants_number) and _has_new_name(sentence, question, paper),
-            "background": sentence.background,
+            "background": sentence.background and not problem,
+            "background, as asked": sentence.background and problem,
+            "concludes": bool(_CONCLUDES.search(sentence.text)),
             "link": sentence.is_link,
             "length": math.log(len(sentence.stems) + 1),
             "why: introduces": why and sentence.introduces,
             "why: follows the introduction": why and i > 0 and sentences[i - 1].introduces,
             "why: gives a means": why and bool(_MEANS.search(sentence.text)),
-            "why: position": why * i / len(sentences),
+            "why: reports a test": why and bool(_TESTS.search(sentence.text)),
         }
         found = text[extract.start : extract.end] if extract else ""
         candidates.append(Candidate(sentence, {sign: float(value) for sign, value in signs.items()}, found))
-    return Reading(paper, tuple(candidates), max(*for_whole, *for_part), margin)
+    return Reading(paper, tuple(candidates), max(logits), margin)
 
 
 def _best_within(extracts: list[Extract], start: int, end: int) -> Extract | None:

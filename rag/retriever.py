@@ -1,5 +1,6 @@
 """Step 2: papers by keywords and by vectors, their scores fused."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -9,13 +10,16 @@ from llama_index.core.schema import NodeWithScore, QueryBundle, TextNode
 
 from index_store.library import Library
 from index_store.paper import Paper
-from rag.words import STOP_WORDS, words
+from rag.words import STOP_WORDS, names, words
 
 Method = Literal["full", "keywords", "vectors"]
 
 _POOL = 100
 _KEYWORD_SHARE = 0.5
 _PHRASE_WEIGHT = 0.2
+_NAME_WEIGHT = 0.8
+_RARE = 10
+_COMMON = 1000
 
 
 @dataclass(frozen=True)
@@ -65,14 +69,27 @@ class HybridRetriever(BaseRetriever):
             return by_vector
         by_keyword = _scaled(self._keyword_scores(query, pool))
         by_vector = _scaled(by_vector)
-        return {
-            paper_id: _KEYWORD_SHARE * by_keyword.get(paper_id, 0)
-            + (1 - _KEYWORD_SHARE) * by_vector.get(paper_id, 0)
-            for paper_id in by_keyword | by_vector
-        }
+        fused: dict[str, float] = defaultdict(float)
+        for weight, scores in (
+            (_KEYWORD_SHARE, by_keyword),
+            (1 - _KEYWORD_SHARE, by_vector),
+            (_NAME_WEIGHT, self._name_scores(query)),
+        ):
+            for paper_id, score in scores.items():
+                fused[paper_id] += weight * score
+        return fused
+
+    def _name_scores(self, query: str) -> dict[str, float]:
+        """Vectors blur a rare name, and keywords confuse "REFINE" with "refined". Each name shares out 1."""
+        scores: dict[str, float] = defaultdict(float)
+        for name in names(query):
+            holders = holders_of(name, self._library)
+            for paper_id in holders if len(holders) <= _RARE else ():
+                scores[paper_id] += 1 / len(holders)
+        return scores
 
     def _keyword_scores(self, query: str, limit: int) -> dict[str, float]:
-        """BM25 over the words, and a little more for neighbouring words that a paper also has side by side."""
+        """BM25 over the words, and a little more for pairs of them that a paper has side by side."""
         tokens = words(query)
         terms = [token for token in tokens if token not in STOP_WORDS] or tokens
         scores = self._library.keyword_scores(terms, limit)
@@ -80,6 +97,14 @@ class HybridRetriever(BaseRetriever):
         for paper_id, score in self._library.keyword_scores(phrases, limit, among=scores).items():
             scores[paper_id] += _PHRASE_WEIGHT * score
         return scores
+
+
+def holders_of(name: str, library: Library) -> set[str]:
+    """The papers that have a name. Where it is also a word, only those that spell it the same way."""
+    loose = library.containing(name)
+    if len(loose) <= 1 or len(loose) > _COMMON:
+        return loose
+    return {paper.id for paper in library.get(loose) if name in f"{paper.title} {paper.abstract}"} or loose
 
 
 def _scaled(scores: dict[str, float]) -> dict[str, float]:

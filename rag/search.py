@@ -1,12 +1,15 @@
 """Step 2 as a whole: the retriever, then its postprocessors."""
 
+from collections.abc import Sequence
+
 from llama_index.core.schema import QueryBundle
 
 from index_store.library import Library
 from index_store.paper import Paper
 from rag.models import Models
 from rag.ranking import NamedFirst, RerankWhenUnsure
-from rag.retriever import HybridRetriever, Method, to_hit
+from rag.retriever import HybridRetriever, Method, holders_of, to_hit
+from rag.words import is_coined
 
 # A named paper is looked for this far down, even when fewer are asked for.
 _DEPTH = 20
@@ -28,3 +31,7 @@ class Search:
 
     def is_named(self, question: str, paper: Paper) -> bool:
         return self._named_first.named(question, paper)
+
+    def is_only_holder(self, names: Sequence[str], paper: Paper) -> bool:
+        """Whether one of the names is coined and is in this paper alone."""
+        return any(is_coined(name) and holders_of(name, self.library) == {paper.id} for name in names)

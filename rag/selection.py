@@ -1,22 +1,27 @@
 """Steps 1 to 3 together: an answer that holds its evidence, or a refusal."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from index_store.paper import Paper
 from rag import answerable
-from rag.answer import Answer
+from rag.answer import Answer, Kind
 from rag.evidence import Choice, choose, summary
 from rag.models import Models
 from rag.outline import outline
-from rag.question import Question, understand
+from rag.question import Question
 from rag.reading import read
 from rag.search import Search
 from rag.subject import find_subject
-from rag.words import stems
+from rag.words import mentions, stems
 
-_SENTENCES_PER_COMPARED_PAPER = 2
-_SAYS_NOTHING_MORE = stems("method approach framework study idea main summary overview propose contribution")
+_NOT_STATED = "The abstract does not say."
+_SENTENCES_PER_COMPARED_PAPER = 3
+_SAYS_NOTHING_MORE = stems(
+    "method approach framework study idea main summary overview propose contribution differ difference contrast "
+    "comparison first second third"
+)
 
 
 @dataclass(frozen=True)
@@ -37,15 +42,18 @@ def select(question: Question, earlier: Sequence[Paper], search: Search, models:
         return _comparison(question, subject.papers, subject.certain, search, models)
 
     (paper,) = subject.papers
-    if subject.certain and _asks_nothing_more(question, [paper]):
-        return _answered(question, summary(paper))
+    if _asks_nothing_more(question, [paper]) and (
+        subject.certain or stems(question.text) - _SAYS_NOTHING_MORE
+    ):
+        return _answered(question, summary(paper, question))
     readings = [read(question, part, paper, models) for part in question.parts]
     if not subject.certain and not answerable.is_found(question, readings, library):
         return _no_match(question, library.count())
     choices = choose(question, readings)
     if unknown or not answerable.is_stated(question, readings, choices, library):
+        closest = (choices[0].evidence,)
         return Selection(
-            Answer(question.text, "not_stated", lead="The abstract does not say.", papers=(paper,))
+            Answer(question.text, "not_stated", lead=_NOT_STATED, papers=(paper,), evidence=closest)
         )
     return _answered(question, choices)
 
@@ -54,34 +62,42 @@ def _comparison(
     question: Question, papers: Sequence[Paper], certain: bool, search: Search, models: Models
 ) -> Selection:
     if _asks_nothing_more(question, papers):
-        return _answered(question, [choice for paper in papers for choice in summary(paper)])
+        return _answered(question, [choice for paper in papers for choice in summary(paper, question)])
     choices = []
+    found = certain
     for paper in papers:
         alone = _about_one(question, paper, papers)
         readings = [read(alone, part, paper, models) for part in alone.parts]
-        if not certain and not answerable.is_found(alone, readings, search.library):
-            return _no_match(question, search.library.count())
+        found = found or answerable.is_found(question, readings, search.library)
         choices += choose(alone, readings)[:_SENTENCES_PER_COMPARED_PAPER]
-    return _answered(question, choices)
+    return _answered(question, choices) if found else _no_match(question, search.library.count())
 
 
 def _about_one(question: Question, paper: Paper, papers: Sequence[Paper]) -> Question:
-    """A comparison asks how each paper does something, so each is read for an explanation."""
-    from dataclasses import replace
-
-    return replace(understand(question.text), wants_explanation=True)
+    """A question about A and B, as it would be asked of A alone."""
+    name = next(iter(outline(paper).names), "the method")
+    every = "|".join(["each(?: one)?", "both", *(re.escape(n) for p in papers for n in outline(p).names[:1])])
+    together = re.compile(rf"\b(?:{every})(?:(?:,| and| vs\.?| versus)? (?:{every}))*(?!\w)", re.IGNORECASE)
+    parts = tuple(together.sub(lambda _: name, part) for part in question.parts)
+    # Unless it asks for figures, a comparison asks how each paper goes about something.
+    return replace(question, parts=parts, wants_explanation=not question.wants_number)
 
 
 def _asks_nothing_more(question: Question, papers: Sequence[Paper]) -> bool:
-    names = stems(" ".join(name for paper in papers for name in outline(paper).names))
-    rest = stems(question.text) - names - _SAYS_NOTHING_MORE - stems("differ difference contrast comparison")
+    """Whether a question only points at its papers, by a name, a whole title or the last answer."""
+    titles = [paper.label for paper in papers if stems(paper.label) <= stems(question.text)]
+    own_names = [name for paper in papers for name in outline(paper).names]
+    sole_name = (
+        question.names if len(question.names) == 1 and mentions(papers[0].abstract, question.names[0]) else ()
+    )
+    rest = stems(question.text) - stems(" ".join([*titles, *own_names, *sole_name])) - _SAYS_NOTHING_MORE
     return not rest and not question.wants_number and not (question.wants_explanation and len(papers) == 1)
 
 
 def _answered(question: Question, choices: Sequence[Choice]) -> Selection:
     evidence = tuple(choice.evidence for choice in choices)
     several = len({sentence.paper.id for sentence in evidence}) > 1
-    kind = "compare" if several else "answer"
+    kind: Kind = "compare" if several else "answer"
     return Selection(Answer(question.text, "answered", kind, evidence=evidence, done=False), tuple(choices))
 
 

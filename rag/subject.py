@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from index_store.paper import Paper
+from rag.outline import outline
 from rag.question import Question
 from rag.ranking import name_in
 from rag.search import Search
@@ -25,7 +26,8 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _PICKS_ONE = re.compile(rf"\bthe ({'|'.join(_ORDINALS)}) (?:one|paper)\b|\[(\d{{1,3}})\]", re.IGNORECASE)
 _SIDES = re.compile(
     r"(?:\bbetween|^compare|^contrast) (.+?) (?:and|with|to) (.+)"
-    r"|(.+?),? (?:vs\.?|versus|differs? from|different from|compares? (?:to|with)) (.+)",
+    r"|(.+?),? (?:vs\.?|versus|differs? from|different from|compares? (?:to|with)) (.+)"
+    r"|\b(?:do|did|are) (.+?) and (.+?) (?:each|both)\b",
     re.IGNORECASE,
 )
 
@@ -45,10 +47,11 @@ def find_subject(question: Question, earlier: Sequence[Paper], search: Search) -
     if question.kind == "compare" and len(compared := _compared(question, named, found, earlier, search)) > 1:
         return Subject(tuple(compared[:_MAX_COMPARED]), certain=set(compared) <= {*named, *earlier})
     if earlier and found:
-        previous = max(earlier, key=lambda paper: len(stems(question.text) & _stems_of(paper)))
+        previous = max(earlier, key=lambda paper: len(stems(question.text) & outline(paper).stems))
         if _follows(question, previous, found[0], named):
             return Subject((previous,), certain=True)
-    return Subject(tuple(found[:1]), certain=bool(found) and found[0] in named)
+    certain = bool(found) and (found[0] in named or search.is_only_holder(question.names, found[0]))
+    return Subject(tuple(found[:1]), certain)
 
 
 def _picked(question: Question, earlier: Sequence[Paper]) -> Paper | None:
@@ -86,14 +89,16 @@ def _compared(
     if (
         earlier
         and question.points_back
-        and not _specific(question) - {s for p in named for s in _stems_of(p)}
+        and not _specific(question) - {s for p in named for s in outline(p).stems}
     ):
         return list(dict.fromkeys([*earlier[:_MAX_COMPARED], *named]))
     if match := _SIDES.search(question.text):
         sides = [side for side in match.groups() if side and content_words(side)]
         best = [next((p for p in named if name_in(side, p)), None) or _first(search, side) for side in sides]
         # "How does X compare with Y?" is about one paper if X's abstract speaks of Y.
-        alone = any(all(_holds(paper, side) for side in sides) for paper in (*named, *found[:1], *earlier))
+        alone = not re.search(r"\b(?:paper|work|study|one|each|both)\b", question.text) and any(
+            all(_holds(paper, side) for side in sides) for paper in (*named, *found[:1], *earlier)
+        )
         return [] if alone else [paper for paper in dict.fromkeys(best) if paper]
     if re.search(r"\btwo (?:\w+ )?papers\b|\bcompare\b", question.text, re.IGNORECASE):
         return list(dict.fromkeys([*named, *found]))[:2]
@@ -107,7 +112,7 @@ def _first(search: Search, query: str) -> Paper | None:
 def _holds(paper: Paper, side: str) -> bool:
     """Whether the paper has most of the words with which a question describes one side."""
     wanted = stems(side) - _ASPECTS
-    return len(wanted & _stems_of(paper)) >= 0.75 * len(wanted)
+    return len(wanted & outline(paper).stems) >= 0.75 * len(wanted)
 
 
 def _follows(question: Question, previous: Paper, best: Paper, named: Sequence[Paper]) -> bool:
@@ -115,23 +120,17 @@ def _follows(question: Question, previous: Paper, best: Paper, named: Sequence[P
         also_there = all(mentions(previous.abstract, name_in(question.text, paper) or "") for paper in named)
         return question.points_back and also_there
     specific = _specific(question)
-    foreign = specific - _stems_of(previous)
-    lead = len(specific & _stems_of(best)) - len(specific & _stems_of(previous))
+    foreign = specific - outline(previous).stems
+    lead = len(specific & outline(best).stems) - len(specific & outline(previous).stems)
     if question.points_back:
         # A long question can hold what its own "it" stands for.
         return lead < 3 and len(foreign) < 5
     if foreign and _NEW_TOPIC.match(question.text):
         return False
-    return (
-        (len(foreign) <= 1
-        and (lead <= 0 or len(specific) == 1))
-        or (lead <= 0 and len(foreign) <= len(specific) / 2)
+    return (len(foreign) <= 1 and (lead <= 0 or len(specific) == 1)) or (
+        lead <= 0 and len(foreign) <= len(specific) / 2
     )
 
 
 def _specific(question: Question) -> set[str]:
     return {stem(term) for term in question.terms} - _ASPECTS
-
-
-def _stems_of(paper: Paper) -> set[str]:
-    return stems(f"{paper.title or ''} {paper.abstract}")

@@ -1,6 +1,7 @@
 """The parsers that need no model: sentences, replies, numbers, names and questions."""
 
 from decimal import Decimal
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -61,7 +62,7 @@ def test_sentences_are_in_order_and_lose_only_space(text):
 def test_a_reply_reads_the_same_however_it_is_cut(cuts):
     text = "<think>So. Hm.</think>Yes, it scores 3.5% [2]. Source 1: Author et al. agree. [1-3] We tried mRNA. p53 too."
     bounds = [0, *sorted(cuts), len(text)]
-    pieces = [text[start:end] for start, end in zip(bounds, bounds[1:], strict=False)]
+    pieces = [text[start:end] for start, end in pairwise(bounds)]
     assert list(reply.sentences(pieces)) == list(reply.sentences([text]))
 
 
