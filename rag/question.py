@@ -13,9 +13,10 @@ _MAX_PARTS = 3
 _ASKS = r"(?:what|which|who|whose|where|when|why|how)\b"
 _PAPERS = r"(?:papers|abstracts|studies|articles|publications|works)"
 _LIST = re.compile(
-    rf"^(?:which|what|how many|are there(?: any)?|any|(?:list|show|find|give)(?: me)?(?: all)?(?: of)?(?: the)?)"
+    rf"^(?:which|what|how many|are there(?: any)?|any|(?:list|show|find|give|count)(?: me)?(?: all)?(?: of)?(?: the)?)"
     rf" (?:(?!(?:do|does|did|is|are|was|were|these|those|two|both) )[\w-]+ ){{0,4}}{_PAPERS}\b"
-    rf"|^(?:[\w-]+ ){{0,2}}{_PAPERS} (?:that|on|about|involving)\b"
+    r"(?! (?:does|did|do(?! not\b| we\b| i\b| you\b))\b)"  # "How many papers did the survey read?"
+    rf"|^(?:[\w-]+ ){{0,2}}{_PAPERS} (?:that|on|about|involving|using|by|from|since)\b"
     r"|^(?:what|which|any|is there(?: any)?) (?:work|research|results) (?:is there|exists|has been done|on)\b",
     re.IGNORECASE,
 )

@@ -1,8 +1,12 @@
+import json
+
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from index_store.library import Library
 from rag.filters import Filter, parse_filter
+from tests.doubles import ToyEmbedder
 
 RECORDS = {
     "owls": ("We count owls, trained by Adam.", ["Ann Writér", "Bo Adam"], "ICLR", 2025),
@@ -12,13 +16,15 @@ RECORDS = {
 }
 
 
-@pytest.fixture
-def library(library, jsonl):
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("filters")
     fields = ("abstract", "authors", "venue", "year")
-    library.add(
-        [jsonl(*({"id": key, **dict(zip(fields, row, strict=True))} for key, row in RECORDS.items()))]
-    )
-    return library
+    rows = [{"id": key, **dict(zip(fields, row, strict=True))} for key, row in RECORDS.items()]
+    (folder / "papers.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    with Library(folder / "library", ToyEmbedder()) as library:
+        library.add([folder / "papers.jsonl"])
+        yield library
 
 
 def keys(within, library):
@@ -93,9 +99,10 @@ def test_a_change_to_the_library_is_seen(library, jsonl):
     assert not parse_filter("only COLM", library)[0]
     library.add([jsonl({"id": "new", "abstract": "We add a paper.", "venue": "COLM"})])
     assert keys(parse_filter("only COLM", library)[0], library) == {"new"}
+    library.remove([library.keys()["new"]])
+    assert not parse_filter("only COLM", library)[0]
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.lists(st.sampled_from(["by", "papers", "ICLR", "2024", "since", "Adam", "or"]) | st.text(max_size=4))
 )

@@ -1,0 +1,114 @@
+"""Questions such as "Which papers are about X?", answered over the whole library."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from index_store.library import Library
+from index_store.paper import Paper
+from index_store.sentences import sentence_spans
+from rag.answer import Answer, Claim, Evidence
+from rag.filters import Filter, parse_filter
+from rag.lists.glossary import spelt_out
+from rag.lists.members import Finding, find
+from rag.lists.request import Request, read_request
+from rag.models import Models
+from rag.question import Question
+from rag.search import Search
+
+__all__ = ["list_papers"]
+
+_GROUPS_SHOWN = 8
+
+
+def list_papers(question: Question, search: Search, models: Models, within: Filter | None = None) -> Answer:
+    """A filter stated in the question overrides the same field of `within`."""
+    library = search.library
+    stated, text = parse_filter(question.text, library)
+    within = (within or Filter()).updated(stated)
+    request = read_request(text, library)
+    scope = within.ids(library)
+    among = f"{len(scope):,} paper{'s' * (len(scope) != 1)}" + (f" ({within.describe()})" if within else "")
+    if not scope:
+        lead = f"No paper matches the filter ({within.describe()})." if within else "The library is empty."
+        return Answer(question.text, "no_match", lead=lead)
+
+    # Papers are judged against the whole library, so that a filter only ever removes members.
+    allowed = scope - {
+        finding.evidence.paper.id
+        for finding in _findings(request.excluded, library, models)
+        if finding.is_member or finding.has_the_words
+    }
+    found = _findings(request.subjects, library, models) if request.subjects else _everyone(library)
+    found = [finding for finding in found if finding.evidence.paper.id in allowed]
+    members = [f for f in found if (f.has_the_words if request.any_mention else f.is_member)]
+    mentions = () if request.any_mention else tuple(f.evidence for f in found if not f.is_member)
+    passing = _passing(len(mentions), bool(members))
+    if not members:
+        lead = f"None of the {among} {_predicate(request, 1)}.{passing}"
+        return Answer(question.text, "no_match", lead=lead, mentions=mentions)
+
+    evidence = tuple(finding.evidence for finding in members)
+    papers = tuple(sentence.paper for sentence in evidence)
+    if request.subjects or request.excluded:
+        count = f"{len(papers):,} of {among} {_predicate(request, len(papers))}"
+    else:
+        count = f"The library has {among}"
+    return Answer(
+        question.text,
+        "answered",
+        "list",
+        lead=f"{count}{_split(papers)}.{passing}",
+        claims=tuple(Claim(sentence.text, "quote", (sentence.span,)) for sentence in evidence),
+        papers=papers,
+        evidence=evidence,
+        mentions=mentions,
+        notes=_notes(request, members, library),
+    )
+
+
+def _findings(subjects: Iterable[str], library: Library, models: Models) -> list[Finding]:
+    """Each paper's best finding for any of the subjects, the strongest first."""
+    findings = [finding for subject in subjects for finding in find(subject, library, models)]
+    best: dict[str, Finding] = {}
+    for finding in sorted(findings, key=lambda f: (not f.is_member, not f.has_the_words, -f.score)):
+        best.setdefault(finding.evidence.paper.id, finding)
+    return list(best.values())
+
+
+def _everyone(library: Library) -> list[Finding]:
+    return [Finding(Evidence(p, *sentence_spans(p.abstract)[0]), 1.0, True) for p in library.papers()]
+
+
+def _predicate(request: Request, count: int) -> str:
+    wanted, unwanted = (" or ".join(f"“{s}”" for s in side) for side in (request.subjects, request.excluded))
+    one, many = ("mentions", "mention") if request.any_mention else ("is about", "are about")
+    if not wanted:
+        return f"{'does' if count == 1 else 'do'} not mention {unwanted}"
+    return f"{one if count == 1 else many} {wanted}" + (f" and not {unwanted}" if unwanted else "")
+
+
+def _split(papers: Sequence[Paper]) -> str:
+    """Such as ": 8 in ICLR 2025, 5 in ICML 2025"."""
+    groups = Counter(" ".join(str(part) for part in (p.venue, p.year) if part) for p in papers)
+    shown = sorted(filter(None, groups), key=lambda name: (-groups[name], name))[:_GROUPS_SHOWN]
+    parts = [f"{groups[name]:,} in {name}" for name in shown]
+    rest = len(papers) - sum(groups[name] for name in shown)
+    return ": " + ", ".join(parts + [f"{rest:,} elsewhere or unknown"] * bool(rest)) if parts else ""
+
+
+def _passing(count: int, more: bool) -> str:
+    verb = "mentions" if count == 1 else "mention"
+    return f" {count:,}{' more' * more} {verb} it in passing." if count else ""
+
+
+def _notes(request: Request, members: Sequence[Finding], library: Library) -> tuple[str, ...]:
+    notes = [
+        f"“{subject}” was read as “{in_full}”."
+        for subject in request.subjects
+        if (in_full := spelt_out(subject, library)) != subject
+    ]
+    if by_meaning := sum(not finding.has_the_words for finding in members):
+        notes.append(f"Found by meaning, without the question's exact words: the last {by_meaning:,} listed.")
+    if pending := library.pending():
+        notes.append(f"Papers still being indexed: {pending:,}. The list may change.")
+    return tuple(notes)

@@ -1,0 +1,76 @@
+"""Which papers are about a subject, and which only mention it."""
+
+from dataclasses import dataclass
+
+from index_store.library import Library
+from rag.answer import Evidence
+from rag.lists.signs import Signs, gather
+from rag.lists.wording import Wording
+from rag.models import Models
+
+# A paper whose weighted signs add up to 1 is a member. docs/lists.md says what these were tuned on.
+_PROMINENCE, _COMPLETE, _LIKE_SUBJECT, _LIKE_EXAMPLES = 0.65, 0.25, 0.7, 0.75
+_OTHER_WORDS = 0.45  # Everyone's allowance when no paper puts the subject in the question's words.
+_FAIR_PROMINENCE = 0.5
+# The more papers use the question's words, the more it says of a paper that it does not.
+_WORDS_AVOIDED, _USUAL_WORDING = 0.3, 60
+_FACET_MISSING = 0.05
+_PAPERS_RANKED = 3
+_MIN_PROMINENCE, _MIN_LOGIT = 0.1, -5.0
+_SURE_LOGIT = 2.0
+
+
+@dataclass(frozen=True)
+class Finding:
+    evidence: Evidence
+    score: float
+    has_the_words: bool
+
+    @property
+    def is_member(self) -> bool:
+        return self.score >= 1
+
+
+def find(subject: str, library: Library, models: Models) -> list[Finding]:
+    """The members and the passing mentions. Nothing if the library lacks the subject."""
+    wording = Wording(subject, library)
+    candidates = gather(wording, library)
+    if not _is_in_library(wording, candidates, models):
+        return []
+    best = max(signs.match.prominence for signs in candidates)
+    worded = sum(signs.match.complete for signs in candidates)
+    findings = [
+        Finding(
+            Evidence(s.paper, s.match.sentence.start, s.match.sentence.end),
+            _score(s, best, worded),
+            s.match.complete,
+        )
+        for s in candidates
+    ]
+    return [finding for finding in findings if finding.is_member or finding.has_the_words]
+
+
+def _score(signs: Signs, best_prominence: float, worded: int) -> float:
+    if worded and len(signs.match.facets) > 1 and min(signs.match.facets) < _FACET_MISSING:
+        return 0.0  # Being very much about A does not make a paper about "A and B".
+    return (
+        _PROMINENCE * signs.match.prominence / max(best_prominence, _FAIR_PROMINENCE)
+        + (_COMPLETE if signs.match.complete else -_WORDS_AVOIDED * min(worded / _USUAL_WORDING, 1))
+        + _LIKE_SUBJECT * signs.like_subject
+        + _LIKE_EXAMPLES * signs.like_examples
+        + _OTHER_WORDS * (1 - best_prominence)
+    )
+
+
+def _is_in_library(wording: Wording, candidates: list[Signs], models: Models) -> bool:
+    """Some paper is always the nearest, so where none has the subject's words, the ranker must agree."""
+    if any(signs.match.complete for signs in candidates):
+        return True
+    nearest = [signs for signs in candidates[:_PAPERS_RANKED] if signs.match.prominence]
+    passages = [wording.in_full(f"{s.paper.title or ''} {s.match.sentence.text}", s.paper) for s in nearest]
+    logits = models.rank(wording.text, passages) if passages else []
+    return any(
+        logit
+        >= (_SURE_LOGIT if wording.has_unknown_word or s.match.prominence < _MIN_PROMINENCE else _MIN_LOGIT)
+        for s, logit in zip(nearest, logits, strict=True)
+    )

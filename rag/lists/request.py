@@ -1,0 +1,111 @@
+"""The subjects of a list question, without the words that only ask for a list."""
+
+import re
+from dataclasses import dataclass
+
+from index_store.library import Library
+from rag.words import STOP_WORDS, content_words, stem, words
+
+_PAPERS = r"(?:papers?|abstracts|studies|articles|publications|works?|research|results)"
+_OPENING = re.compile(
+    r"^(?:(?:please|can you|could you|which|what|how many|are there|is there|do (?:we|i|you) have|any|list|show"
+    r"|find|give|count|me|all|every|of|the|these|those|them|a list|number)\b\W*)*",
+    re.IGNORECASE,
+)
+_NOUN = re.compile(rf"^((?:\S+ ){{0,6}}?){_PAPERS}\b(?!-)", re.IGNORECASE)
+_ASIDE = re.compile(
+    r",? and (?:which|what|how|who|list|name)\b.*|[?!].*|\.(?: (?-i:[A-Z]).*)?$|,? please\b"
+    r"|\b(?:in|from) (?:the|this|my|our) (?:library|collection)\b|\b(?:is|are) there\b|\bdo (?:we|i|you) have\b"
+    r"|\b(?:has|have) been (?:done|published)\b|\bin total\b",
+    re.IGNORECASE,
+)
+_BUT_NOT = re.compile(
+    r"\b(?:(?:but|and|do|does|are|did) not|don['’]t|aren['’]t|not(?= about| on)|except|excluding|other than)\b",
+    re.IGNORECASE,
+)
+_OR = re.compile(r",? (?:and/)?or |, (?:and )?| / |(?<=\w{3})/(?=\w{3})", re.IGNORECASE)
+_PREPOSITION = re.compile(r" (?:for|of|in|on|to|with|against) .*", re.IGNORECASE)
+# What any paper does with its subject. Left out only in these forms, and only where they open a subject.
+_VERBS = """
+address adopt analyse analyze apply build concern consider contain cover deal describe design develop discuss
+employ evaluate examine exist explore extend focus improve include introduce investigate involve leverage look
+mention offer present propose provide relate rely report study suggest tackle talk touch try use utilize
+"""
+_SCAFFOLDING = frozenset(
+    form for verb in _VERBS.split() for form in (verb, verb + "s", verb + "ed", verb + "d", verb + "ing")
+) | frozenset(
+    ["involving", "relating", "proposing", "analysing", "analyzing", "using", "studies", "applies", "based", "regarding", "new", "novel", "variant", "variants", "way", "ways", "kind", "kinds", "form", "topic", "subject", "field", "area"]
+)
+# Nouns that fit any subject.
+VAGUE = frozenset(
+    map(stem, ["approach", "data", "method", "model", "problem", "system", "task", "technique", "algorithm", "based"])
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    """Papers on any of the subjects and on none of the excluded ones. No subject stands for every paper."""
+
+    subjects: tuple[str, ...]
+    excluded: tuple[str, ...] = ()
+    any_mention: bool = False  # "Which papers mention X?"
+
+
+def read_request(text: str, library: Library) -> Request:
+    text = _OPENING.sub("", _ASIDE.sub("", text))
+    wanted, *unwanted = _BUT_NOT.split(text, maxsplit=1)
+    kind = ""
+    if noun := _NOUN.match(wanted):  # "GFlowNet papers on molecules"
+        kind, wanted = noun[1], wanted[noun.end() :]
+    kinds = _subjects(re.sub(r"\b(?:recent|other|different)\b", "", kind), library)
+    subjects = _subjects(wanted, library)
+    if kinds and not subjects and library.containing(f"this {kind} paper"):
+        kinds = [f"{kind}paper"]  # A kind of paper, such as a position paper.
+    both = [f"{first} and {second}" for first in kinds for second in subjects]
+    return Request(
+        tuple(both or kinds or subjects),
+        tuple(_subjects("".join(unwanted), library)),
+        any_mention=bool(re.match(r"\W*(?:that |which )?mention", wanted, re.IGNORECASE)),
+    )
+
+
+def facets(subject: str) -> list[str]:
+    """The parts of a subject that a paper may treat in different sentences."""
+    parts = re.split(r" (?:and|for|in|on|with|using|via|through) ", subject, flags=re.IGNORECASE)
+    return [part for part in parts if content_words(part)] or [subject]
+
+
+def _subjects(text: str, library: Library) -> list[str]:
+    pieces = [_bare(piece) for piece in _OR.split(text)]
+    # "Apply it to a new problem" names nothing, but "data" alone may be what was asked for.
+    named = [piece for piece in pieces if any(stem(word) not in VAGUE for word in content_words(piece))]
+    named = named or [piece for piece in pieces if piece][:1]
+    return list(dict.fromkeys(_completed(piece, named[-1], library) for piece in named))
+
+
+def _bare(piece: str) -> str:
+    tokens = piece.strip(" .,:;").split()
+    while tokens and _is_scaffolding(tokens[0]):
+        del tokens[0]
+    while tokens and tokens[-1].lower() in STOP_WORDS - {"use", "work"} and not tokens[-1].isupper():
+        del tokens[-1]
+    return " ".join(tokens).strip("\"'“”‘’")
+
+
+def _is_scaffolding(token: str) -> bool:
+    if token.isupper() and len(token) > 1:
+        return False
+    return not words(token) or token.lower() in STOP_WORDS or token.lower() in _SCAFFOLDING
+
+
+def _completed(piece: str, last: str, library: Library) -> str:
+    """In "image or video generation for games", "image" shares the words that follow "video"."""
+    rest = last.partition(" ")[2]
+    if " " in piece or piece == last or not rest:
+        return piece
+    phrase = f"{piece} {rest.split()[0]}"
+    users = library.get(sorted(library.containing(phrase))[:20])
+    if any(phrase.lower().removesuffix("s") in f"{paper.title} {paper.abstract}".lower() for paper in users):
+        return f"{piece} {rest}"
+    tail = _PREPOSITION.search(last)
+    return piece + tail.group() if tail else piece
