@@ -2,14 +2,16 @@
 
 import re
 from pathlib import Path
-
-import ollama
+from typing import TYPE_CHECKING
 
 from index_store.errors import CitewellError
 from index_store.hub import model_folder
 from index_store.progress import Progress
 from rag.ollama import client
 from rag.writer import WriterError
+
+if TYPE_CHECKING:
+    from ollama import Client
 
 DEFAULT_MODEL = "qwen3:4b-instruct"
 FALLBACK_MODEL = "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -79,7 +81,7 @@ def obtain(host: str, model: str, progress: Progress) -> None:
         raise ModelError(f"The download of {model} ended early. Try again.")
 
 
-def _pull(server: ollama.Client, model: str, progress: Progress) -> None:
+def _pull(server: "Client", model: str, progress: Progress) -> None:
     layers: dict[str, tuple[int, int]] = {}
     for step in server.pull(model, stream=True):
         if step.digest and step.total:
@@ -88,7 +90,7 @@ def _pull(server: ollama.Client, model: str, progress: Progress) -> None:
             progress(f"Downloading {model} (MB)", done, total)
 
 
-def _create(server: ollama.Client, model: str, progress: Progress) -> None:
+def _create(server: "Client", model: str, progress: Progress) -> None:
     progress(f"Downloading {model}", 0, 0)
     folder = model_folder(model.removeprefix(HUB_PREFIX))
     if not _speaks_chatml(folder):

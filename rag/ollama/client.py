@@ -1,15 +1,26 @@
 """Connections to Ollama that go to its address and nowhere else."""
 
 import ipaddress
+import os
 import ssl
 from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
 import httpx
-import ollama
 
 from rag.writer import WriterError
+
+# The import makes a client that we never use, and fails on a mistyped host or a SOCKS proxy.
+_hidden = {
+    name: os.environ.pop(name)
+    for name in list(os.environ)
+    if name == "OLLAMA_HOST" or name.lower().endswith("_proxy")
+}
+try:
+    import ollama
+finally:
+    os.environ.update(_hidden)
 
 DEFAULT_PORT = 11434
 # The wait between two lines of a reply. A CPU may read a full prompt for minutes before its first token.

@@ -114,3 +114,12 @@ def test_a_signal_to_stop_is_one_line(tmp_path):
         [line] = process.stderr.readlines()
     assert "Interrupted" in line
     assert process.returncode == 130
+
+
+def test_a_mistyped_host_is_named_even_beside_a_socks_proxy(monkeypatch):
+    # In a new process, since the official client reads both when it is imported.
+    monkeypatch.setenv("OLLAMA_HOST", "host:port")
+    monkeypatch.setenv("ALL_PROXY", "socks5://127.0.0.1:1")
+    with start("doctor") as process:
+        report, _ = process.communicate()
+    assert "Set it to HOST:PORT" in report
