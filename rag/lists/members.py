@@ -14,7 +14,8 @@ _OTHER_WORDS = 0.45  # Everyone's allowance when no paper puts the subject in th
 _FAIR_PROMINENCE = 0.5
 # The more papers use the question's words, the more it says of a paper that it does not.
 _WORDS_AVOIDED, _USUAL_WORDING = 0.3, 60
-_FACET_MISSING = 0.05
+_FACET_MISSING = 0.2
+_OWN_USE = 0.55  # The prominence of one exact match in the sentence that says what the paper contributes.
 _PAPERS_RANKED = 3
 _MIN_PROMINENCE, _MIN_LOGIT = 0.1, -5.0
 _SURE_LOGIT = 2.0
@@ -53,13 +54,15 @@ def find(subject: str, library: Library, models: Models) -> list[Finding]:
 def _score(signs: Signs, best_prominence: float, worded: int) -> float:
     if worded and len(signs.match.facets) > 1 and min(signs.match.facets) < _FACET_MISSING:
         return 0.0  # Being very much about A does not make a paper about "A and B".
-    return (
+    score = (
         _PROMINENCE * signs.match.prominence / max(best_prominence, _FAIR_PROMINENCE)
         + (_COMPLETE if signs.match.complete else -_WORDS_AVOIDED * min(worded / _USUAL_WORDING, 1))
         + _LIKE_SUBJECT * signs.like_subject
         + _LIKE_EXAMPLES * signs.like_examples
         + _OTHER_WORDS * (1 - best_prominence)
     )
+    is_own_use = min(signs.match.facets) == 1 and round(signs.match.prominence, 2) >= _OWN_USE
+    return max(score, 1.0) if is_own_use else score
 
 
 def _is_in_library(wording: Wording, candidates: list[Signs], models: Models) -> bool:

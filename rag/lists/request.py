@@ -25,20 +25,36 @@ _BUT_NOT = re.compile(
 )
 _OR = re.compile(r",? (?:and/)?or |, (?:and )?| / |(?<=\w{3})/(?=\w{3})", re.IGNORECASE)
 _PREPOSITION = re.compile(r" (?:for|of|in|on|to|with|against) .*", re.IGNORECASE)
-# What any paper does with its subject. Left out only in these forms, and only where they open a subject.
+# What any paper does with its subject. Left out only where they open a subject, and never as nouns ("evaluation").
 _VERBS = """
 address adopt analyse analyze apply build concern consider contain cover deal describe design develop discuss
 employ evaluate examine exist explore extend focus improve include introduce investigate involve leverage look
 mention offer present propose provide relate rely report study suggest tackle talk touch try use utilize
 """
+_FILLERS = """
+analysing analyzing applies area based field form involving kind kinds new novel proposing regarding relating
+studies subject topic using variant variants way ways
+"""
 _SCAFFOLDING = frozenset(
-    form for verb in _VERBS.split() for form in (verb, verb + "s", verb + "ed", verb + "d", verb + "ing")
-) | frozenset(
-    ["involving", "relating", "proposing", "analysing", "analyzing", "using", "studies", "applies", "based", "regarding", "new", "novel", "variant", "variants", "way", "ways", "kind", "kinds", "form", "topic", "subject", "field", "area"]
+    [*(verb + ending for verb in _VERBS.split() for ending in ("", "s", "d", "ed", "ing")), *_FILLERS.split()]
 )
 # Nouns that fit any subject.
 VAGUE = frozenset(
-    map(stem, ["approach", "data", "method", "model", "problem", "system", "task", "technique", "algorithm", "based"])
+    map(
+        stem,
+        [
+            "approach",
+            "data",
+            "method",
+            "model",
+            "problem",
+            "system",
+            "task",
+            "technique",
+            "algorithm",
+            "based",
+        ],
+    )
 )
 
 
