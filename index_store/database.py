@@ -63,8 +63,8 @@ class Database:
         return next(iter(self.column("SELECT value FROM settings WHERE name = ?", name)), None)
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        """One transaction: all of it or none. If it changes anything, the revision goes up."""
+    def writing(self, *, revises: bool = True) -> Iterator[sqlite3.Connection]:
+        """One transaction: all of it or none. With `revises`, any change makes the revision go up."""
         with self.explained(), closing(self._connect()) as db:
             db.execute("PRAGMA foreign_keys = ON")
             db.execute("PRAGMA cache_spill = OFF")  # Spilling would shut readers out until the commit.
@@ -72,7 +72,7 @@ class Database:
             db.execute("BEGIN IMMEDIATE")
             self._version(db)  # A newer Citewell may have upgraded the file since it was opened.
             yield db
-            if db.total_changes:
+            if revises and db.total_changes:
                 db.execute("UPDATE settings SET value = value + 1 WHERE name = 'revision'")
             db.execute("COMMIT")
 

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from index_store.paper import Paper
 
 Format = Literal["bibtex", "ris", "csl-json", "csv"]
+FORMAT_OF_SUFFIX: dict[str, Format] = {".bib": "bibtex", ".ris": "ris", ".json": "csl-json", ".csv": "csv"}
 
 # BibTeX counts braces even after a backslash, so they are spelled out.
 _LATEX = str.maketrans(
@@ -88,19 +89,27 @@ def _csl_name(name: str) -> dict[str, str]:
     return {"family": parts[1], "given": parts[2]} if parts else {"literal": name}
 
 
-def _csv(papers: Iterable[Paper]) -> str:
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """A table in which no cell can become a formula."""
     out = io.StringIO()
     out.write("\ufeff")  # Without it, Excel takes the file for Windows-1252.
     # With every cell quoted, a spreadsheet that splits at semicolons cannot start a cell in mid-text.
-    table = csv.writer(out, quoting=csv.QUOTE_ALL)
-    table.writerow(["id", "title", "authors", "year", "venue", "doi", "url", "abstract"])
-    for paper in papers:
-        authors = "; ".join(paper.authors)
-        if len(paper.authors) == 1 and re.search(r"[,&|]| and |^\[", authors):
-            authors += ";"  # One name, though it looks like a list.
-        row = [paper.id, paper.title, authors, paper.year, paper.venue, paper.doi, paper.url, paper.abstract]
-        table.writerow(_as_text(str(cell or "")) for cell in row)
+    csv.writer(out, quoting=csv.QUOTE_ALL).writerows(
+        [_as_text(str(cell or "")) for cell in row] for row in rows
+    )
     return out.getvalue()
+
+
+def _csv(papers: Iterable[Paper]) -> str:
+    header = ["id", "title", "authors", "year", "venue", "doi", "url", "abstract"]
+    return csv_text([header, *map(_csv_row, papers)])
+
+
+def _csv_row(paper: Paper) -> list[object]:
+    authors = "; ".join(paper.authors)
+    if len(paper.authors) == 1 and re.search(r"[,&|]| and |^\[", authors):
+        authors += ";"  # One name, though it looks like a list.
+    return [paper.id, paper.title, authors, paper.year, paper.venue, paper.doi, paper.url, paper.abstract]
 
 
 def _as_text(cell: str) -> str:

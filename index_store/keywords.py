@@ -3,12 +3,16 @@
 import sqlite3
 import sys
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Collection, Sequence
+from itertools import accumulate
 
 from index_store.database import LISTED, Database, listed, storable
 
 # In BM25, a word of the title counts as this many words of the abstract.
 TITLE_WEIGHT = 2.0
+_MATCHES_SCORED = 3000
+_SPARE_HITS = 5
 
 
 def index_keywords(db: sqlite3.Connection, number: int, title: str | None, abstract: str) -> None:
@@ -33,6 +37,25 @@ def keyword_scores(
     )
     named = f"SELECT id, score FROM ({best}) JOIN papers USING (number) ORDER BY score DESC, number"
     return dict(database.rows(named, query, *ids, min(limit, sys.maxsize)))
+
+
+def candidates(
+    database: Database, terms: Sequence[str], limit: int, among: Collection[str] | None
+) -> set[str]:
+    """Scoring takes time for each paper that matches, and the common words that match most count least."""
+    if among is not None and len(among) <= _MATCHES_SCORED:
+        return set(keyword_scores(database, terms, limit, among))
+    query = "SELECT count(*) FROM (SELECT 1 FROM keywords WHERE keywords MATCH ? LIMIT ?)"
+    matches = {term: database.column(query, _phrase(term), _MATCHES_SCORED + 1)[0] for term in terms}
+    rarest = sorted(filter(matches.__getitem__, matches), key=matches.__getitem__)
+    taken = bisect_right(list(accumulate(map(matches.__getitem__, rarest))), _MATCHES_SCORED)
+    telling = rarest[:taken] if sum(matches[term] for term in rarest[:taken]) >= limit else rarest
+    if among is None:
+        return set(keyword_scores(database, telling, limit, None))
+    ranked = keyword_scores(database, telling, limit * _SPARE_HITS, None)
+    found = [paper for paper in ranked if paper in among][:limit]
+    is_whole = len(found) == limit or len(ranked) < limit * _SPARE_HITS
+    return set(found if is_whole else keyword_scores(database, telling, limit, among))
 
 
 def containing(database: Database, phrase: str) -> set[str]:

@@ -2,8 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Self
@@ -11,12 +11,14 @@ from typing import Any, Self
 from filelock import FileLock, Timeout
 
 from index_store import keywords, merge
-from index_store.chroma import ChromaIndex
+from index_store.chats import Chats
+from index_store.chroma import open_index
 from index_store.database import LISTED, Database, listed, save_setting, storable
 from index_store.embedder import DEFAULT_EMBEDDER, Embedder, SentenceEmbedder, Vectors
 from index_store.entries import combine, load_entries
 from index_store.errors import CitewellError
 from index_store.labels import label
+from index_store.nearest import Nearest
 from index_store.paper import Paper, Record, Skipped
 from index_store.progress import Progress, no_progress
 from index_store.report import AddReport
@@ -36,8 +38,8 @@ class Library:
         """Open or create it. Without an embedder: the one that made its vectors, else the default."""
         self.folder = Path(folder).absolute()
         self._database = Database(self.folder)
-        self._chroma = ChromaIndex(self._database)
-        self._exact: tuple[int, ExactIndex] | None = None  # With the revision that it shows.
+        self._chroma = open_index(self._database)
+        self._nearest = Nearest(self._database, self._chroma)
         recorded = self._database.setting("embedder")
         self._embedder = embedder or SentenceEmbedder(recorded or DEFAULT_EMBEDDER)
         # Two models can share a vector size, so a mismatch could rank badly without ever failing.
@@ -70,6 +72,29 @@ class Library:
         """Goes up with every change, by any process."""
         return self._database.setting("revision")
 
+    def edition(self) -> int:
+        """Goes up with every change to the papers. Unlike the revision, it stays while they are embedded."""
+        return self._database.setting("edition")
+
+    def notes(self) -> list[str]:
+        """What the user should know about the index."""
+        return self._chroma.notes
+
+    def chats(self, owner: str = "") -> Chats:
+        return Chats(self._database, owner)
+
+    def derived(self, name: str, compute: Callable[[], Any]) -> Any:
+        """JSON data that is worked out once for each revision, and kept in the library."""
+        revision = self.revision()
+        query = "SELECT content FROM derived WHERE name = ? AND revision = ?"
+        if kept := self._database.column(query, name, revision):
+            return json.loads(kept[0])
+        content = json.dumps(compute())
+        # A library that cannot be written to still has the result.
+        with suppress(CitewellError), self._database.writing(revises=False) as db:
+            db.execute("INSERT OR REPLACE INTO derived VALUES (?, ?, ?)", (name, revision, content))
+        return json.loads(content)
+
     def count(self) -> int:
         return self._database.column("SELECT count(*) FROM papers")[0]
 
@@ -77,9 +102,15 @@ class Library:
         """How many papers still lack vectors. Keywords find them already."""
         return count_pending(self._database, self.embedder.name)
 
-    def papers(self) -> list[Paper]:
+    def papers(self, offset: int = 0, limit: int | None = None) -> list[Paper]:
         """In the order in which they were first added."""
-        return [_paper(*row) for row in self._database.rows(f"{_PAPERS} ORDER BY number")]
+        query = f"{_PAPERS} ORDER BY number LIMIT ? OFFSET ?"
+        return [_paper(*row) for row in self._database.rows(query, -1 if limit is None else limit, offset)]
+
+    def catalogue(self) -> list[Paper]:
+        """Like `papers`, but quick and small: only each one's id, authors, year and venue."""
+        rows = self._database.rows("SELECT id, authors, year, venue FROM papers ORDER BY number")
+        return [Paper(id, "", "", None, tuple(json.loads(authors)), *rest) for id, authors, *rest in rows]
 
     def get(self, ids: Iterable[str]) -> list[Paper]:
         """In the order given; unknown ids are left out."""
@@ -104,6 +135,12 @@ class Library:
 
     def add(self, paths: Iterable[Path], progress: Progress | None = None) -> AddReport:
         """Read files and folders, and return when all is indexed. After an interruption, call it again."""
+        report = self.store(paths, progress)
+        self.index(progress)
+        return report
+
+    def store(self, paths: Iterable[Path], progress: Progress | None = None) -> AddReport:
+        """The quick half of `add`. Keywords then find the papers."""
         from index_store.readers import read_path
 
         progress = progress or no_progress
@@ -115,13 +152,17 @@ class Library:
                 outcomes += merge.merge_file(self._database, file, records, progress)
         if not outcomes:
             raise CitewellError(_nothing_read(skipped))
+        return AddReport(outcomes["added"], outcomes["updated"], outcomes["unchanged"], tuple(skipped))
+
+    def index(self, progress: Progress | None = None) -> None:
+        """The slow half of `add`: embed the papers that lack vectors."""
+        progress = progress or no_progress
         with self._embedding_turn(progress):
             if self._database.setting("embedder") is None:
                 with self._database.writing() as db:
                     save_setting(db, "embedder", self._embedder.name)
             embed_pending(self._database, self.embedder, progress)
         self._chroma.sync(progress)
-        return AddReport(outcomes["added"], outcomes["updated"], outcomes["unchanged"], tuple(skipped))
 
     def remove(self, ids: Iterable[str]) -> int:
         with self._database.writing() as db:
@@ -154,6 +195,12 @@ class Library:
         """BM25 of the papers that hold any of these words or phrases, highest first."""
         return keywords.keyword_scores(self._database, terms, limit, among)
 
+    def keyword_candidates(
+        self, terms: Sequence[str], limit: int, among: Collection[str] | None = None
+    ) -> set[str]:
+        """About the papers that `keyword_scores` would give, in a time that barely grows with the library."""
+        return keywords.candidates(self._database, terms, limit, among)
+
     def containing(self, phrase: str) -> set[str]:
         """The papers whose title or abstract holds the phrase, in any inflection."""
         return keywords.containing(self._database, phrase)
@@ -165,24 +212,22 @@ class Library:
         if limit <= 0:
             return {}
         self._require_fit(vector)
-        # Chroma's filters are slower than comparing with every vector.
-        found = self._chroma.best(vector, limit) if among is None else None
-        return self._exact_index().best(vector, limit, among) if found is None else found
+        return self._nearest.best(vector, limit, None if among is None else frozenset(among))
 
-    def similarities(self, vector: Vectors, ids: Collection[str]) -> dict[str, float]:
-        """The exact cosine of each of these papers' best chunk. Papers without vectors are left out."""
+    def similarities(self, vector: Vectors, ids: Collection[str] | None = None) -> dict[str, float]:
+        """The exact cosine of each paper's best chunk, highest first. Papers without vectors are left out."""
         self._require_fit(vector)
-        return ExactIndex.load(self._database, ids).best(vector, len(ids))
+        index = self._nearest.exact() if ids is None else ExactIndex.load(self._database, ids)
+        return index.best(vector, len(index.papers))
+
+    def paper_vectors(self, ids: Collection[str] | None = None) -> dict[str, Vectors]:
+        """The mean of each paper's chunks."""
+        index = self._nearest.exact() if ids is None else ExactIndex.load(self._database, ids)
+        return dict(zip(index.papers, index.means(), strict=True)) if index.papers else {}
 
     def _require_fit(self, vector: Vectors) -> None:
         if dimensions(self._database) not in (0, len(vector)):
             raise CitewellError(f"The library's embedder has changed to {self.embedder.name!r}. Ask again.")
-
-    def _exact_index(self) -> ExactIndex:
-        revision, exact = self.revision(), self._exact
-        if exact is None or exact[0] != revision:
-            exact = self._exact = (revision, ExactIndex.load(self._database))
-        return exact[1]
 
     @contextmanager
     def _embedding_turn(self, progress: Progress) -> Iterator[None]:

@@ -1,5 +1,6 @@
 """Where users' data lives. Asking creates nothing."""
 
+import ipaddress
 import os
 from pathlib import Path
 
@@ -12,6 +13,14 @@ def data_folder() -> Path:
 
 def default_library() -> Path:
     return _from_environment("CITEWELL_LIBRARY") or data_folder() / "library"
+
+
+def is_this_machine(host: str) -> bool:
+    """Whether a host's name or address is loopback."""
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
 
 
 def _from_environment(name: str) -> Path | None:

@@ -85,8 +85,10 @@ def _merge(
     ranks = [old.rank for old in held] or [0]
     if outdated or (entry.record.title and not twin):
         rank = max(ranks) + 1
-    else:  # A copy of a file is no news, and a bare abstract only fills gaps.
-        rank = twin[1] if twin else min(ranks) - 1
+    elif twin:  # A copy of a file is no news.
+        rank = twin[1]
+    else:  # A bare abstract only fills gaps.
+        rank = min(ranks) - 1
     entry = replace(entry, rank=rank)
     changed = save_paper(db, paper, combine([*(old for old in held if old not in outdated), entry]))
     db.executemany(

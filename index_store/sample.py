@@ -17,7 +17,7 @@ SAMPLE_FILE = Path(__file__).parent / "data" / "sample.jsonl"
 class _Sample(Library):
     is_sample = True
 
-    def add(self, paths: Iterable[Path], progress: Progress | None = None) -> NoReturn:
+    def store(self, paths: Iterable[Path], progress: Progress | None = None) -> NoReturn:
         _refuse()
 
     def remove(self, ids: Iterable[str]) -> NoReturn:
@@ -37,7 +37,8 @@ def open_sample(embedder: Embedder | None = None, progress: Progress | None = No
     sample = _Sample(data_folder() / "sample" / edition, embedder)
     try:
         if not sample.count() or sample.pending():
-            Library.add(sample, [SAMPLE_FILE], progress)
+            Library.store(sample, [SAMPLE_FILE], progress)
+            sample.index(progress)
     except BaseException:
         sample.close()
         raise

@@ -35,4 +35,21 @@ MIGRATIONS: list[list[str]] = [
         """CREATE TRIGGER forget_keywords AFTER DELETE ON papers
             BEGIN DELETE FROM keywords WHERE rowid = old.number; END""",
     ],
+    [
+        # Counts changes to the papers alone, where `revision` also counts those to their vectors.
+        "INSERT INTO settings VALUES ('edition', 0)",
+        *(
+            f"""CREATE TRIGGER count_{change.lower()} AFTER {change} ON papers
+                BEGIN UPDATE settings SET value = value + 1 WHERE name = 'edition'; END"""
+            for change in ("INSERT", "UPDATE", "DELETE")
+        ),
+        # The owner is empty unless the chat was made behind a password.
+        "CREATE TABLE chats (id TEXT PRIMARY KEY, owner TEXT NOT NULL, title TEXT NOT NULL, updated REAL NOT NULL)",
+        """CREATE TABLE turns (
+            number INTEGER PRIMARY KEY, chat TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+            content TEXT NOT NULL)""",
+        "CREATE INDEX turns_by_chat ON turns (chat)",
+        # JSON that is slow to work out from the papers, with the revision that it shows. It can be deleted.
+        "CREATE TABLE derived (name TEXT PRIMARY KEY, revision INTEGER NOT NULL, content TEXT NOT NULL)",
+    ],
 ]

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
+from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from index_store.chunks import split_chunks
 from index_store.database import LISTED, Database, listed
@@ -81,10 +83,11 @@ def owners(database: Database, hashes: Collection[str]) -> list[tuple[str, str]]
     )
 
 
-def read_vectors(database: Database, hashes: Sequence[str]) -> Iterator[tuple[list[str], Vectors]]:
-    """In batches that are small enough for Chroma, and that keep no writer waiting."""
-    for start in range(0, len(hashes), _ROWS_A_READ):
-        wanted = listed(hashes[start : start + _ROWS_A_READ])
+def read_vectors(database: Database, hashes: Sequence[str], most: int) -> Iterator[tuple[list[str], Vectors]]:
+    """In batches of at most `most`, and small enough to keep no writer waiting."""
+    size = min(most, _ROWS_A_READ)
+    for start in range(0, len(hashes), size):
+        wanted = listed(hashes[start : start + size])
         if rows := database.rows(f"SELECT hash, vector FROM vectors WHERE hash IN {LISTED}", wanted):
             yield [hash for hash, _ in rows], _matrix([blob for _, blob in rows])
 
@@ -98,7 +101,7 @@ class ExactIndex:
     """Chunks' vectors in memory, each paper's side by side."""
 
     papers: list[str]
-    first_rows: list[int]
+    first_rows: NDArray[np.intp]
     matrix: Vectors
 
     @classmethod
@@ -113,18 +116,17 @@ class ExactIndex:
         for row, (paper, _) in enumerate(rows):
             first_rows.setdefault(paper, row)
         matrix = _matrix([blob for _, blob in rows]) if rows else np.empty((0, 0), np.float32)
-        return cls(list(first_rows), list(first_rows.values()), matrix)
+        return cls(list(first_rows), np.fromiter(first_rows.values(), np.intp), matrix)
 
     def best(self, vector: Vectors, limit: int, among: Collection[str] | None = None) -> dict[str, float]:
         """The cosine of each paper's best chunk, highest first."""
         if not self.papers:
             return {}
         scores = np.maximum.reduceat(self.matrix @ vector, self.first_rows)
-        allowed = None if among is None else set(among)
-        found: dict[str, float] = {}
-        for row in np.argsort(-scores, kind="stable"):
-            if len(found) >= limit:
-                break
-            if allowed is None or self.papers[row] in allowed:
-                found[self.papers[row]] = float(scores[row])
-        return found
+        ranked = ((self.papers[row], float(scores[row])) for row in np.argsort(-scores, kind="stable"))
+        return dict(islice((pair for pair in ranked if among is None or pair[0] in among), limit))
+
+    def means(self) -> Vectors:
+        """One vector of unit length for each paper."""
+        sums = np.add.reduceat(self.matrix, self.first_rows)
+        return sums / np.linalg.norm(sums, axis=1, keepdims=True)

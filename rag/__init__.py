@@ -9,11 +9,12 @@ _HOMES = {
     "Check": "rag.answer",
     "CitewellError": "index_store.errors",
     "Engine": "rag.engine",
+    "Filter": "rag.filters",
     "Library": "index_store.library",
     "ManagedWriter": "rag.ollama",
     "Paper": "index_store.paper",
 }
-__all__ = ["Answer", "Check", "CitewellError", "Engine", "Library", "ManagedWriter", "Paper"]
+__all__ = ["Answer", "Check", "CitewellError", "Engine", "Filter", "Library", "ManagedWriter", "Paper"]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,9 +1,11 @@
 """The records that the engine returns, and their JSON."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from index_store.paper import Paper
+from rag.filters import Filter
 
 Status = Literal["answered", "not_stated", "no_match"]
 Kind = Literal["answer", "list", "compare"]
@@ -26,6 +28,9 @@ class Claim:
     text: str
     origin: Literal["model", "quote"]
     citations: tuple[Span, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"text": self.text, "origin": self.origin, "citations": [asdict(s) for s in self.citations]}
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,35 @@ class Evidence:
     @property
     def span(self) -> Span:
         return Span(self.paper.id, self.start, self.end)
+
+    @property
+    def quote(self) -> Claim:
+        return Claim(self.text, "quote", (self.span,))
+
+
+@dataclass(frozen=True)
+class Row:
+    paper: str
+    cells: tuple[tuple[Claim, ...], ...]  # One for each column. Empty where the abstract does not say.
+
+
+@dataclass(frozen=True)
+class Table:
+    """Papers side by side."""
+
+    columns: tuple[str, ...]
+    rows: tuple[Row, ...]
+
+    @property
+    def claims(self) -> tuple[Claim, ...]:
+        return tuple(dict.fromkeys(claim for row in self.rows for cell in row.cells for claim in cell))
+
+    def to_json(self) -> dict[str, Any]:
+        rows = [
+            {"paper": row.paper, "cells": [[claim.to_json() for claim in cell] for cell in row.cells]}
+            for row in self.rows
+        ]
+        return {"columns": list(self.columns), "rows": rows}
 
 
 @dataclass(frozen=True)
@@ -78,10 +112,23 @@ class Answer:
     seconds: Seconds = Seconds()
     done: bool = True
     mentions: tuple[Evidence, ...] = ()  # Papers that name a list's subject in passing. Not members.
+    table: Table | None = None
+    more: str | None = None  # After an overview, the question that lists all of its papers.
+    filter: Filter = field(default_factory=Filter)  # In force for this answer and its follow-ups.
+    place: int = 0  # In the queue for the writer, from 1; 0 when not waiting.
+
+    @property
+    def is_table_alone(self) -> bool:
+        """Whether the table holds all the claims, so that they need not be shown twice."""
+        return self.table is not None and self.claims == self.table.claims
 
     def number(self, paper_id: str) -> int:
         """The n of a paper's [n] marker."""
-        return [paper.id for paper in self.papers].index(paper_id) + 1
+        return self._numbers[paper_id]
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {paper.id: number for number, paper in enumerate(self.papers, 1)}
 
     @property
     def text(self) -> str:
@@ -90,25 +137,32 @@ class Answer:
         if self.status == "not_stated":
             lead += " " + "".join(f"[{n}]" for n in range(1, len(self.papers) + 1))
         parts = [lead] if lead else []
-        for claim in self.claims:
-            numbers = sorted({self.number(span.paper) for span in claim.citations})
-            words = f"“{claim.text}”" if claim.origin == "quote" else claim.text
-            parts.append(words + " " + "".join(f"[{n}]" for n in numbers))
-        return ("\n" if self.kind == "list" else " ").join(parts)
+        return ("\n" if self.kind == "list" or self.more else " ").join(
+            [*parts, *map(self.cited, self.claims)]
+        )
+
+    def cited(self, claim: Claim) -> str:
+        """A claim with its markers."""
+        numbers = sorted({self.number(span.paper) for span in claim.citations})
+        words = f"“{claim.text}”" if claim.origin == "quote" else claim.text
+        return words + " " + "".join(f"[{n}]" for n in numbers)
+
+    def cell_text(self, cell: tuple[Claim, ...]) -> str:
+        return " ".join(map(self.cited, cell)) or "not stated"
 
     def to_json(self) -> dict[str, Any]:
         return {
             "status": self.status,
             "kind": self.kind,
             "text": self.text,
-            "claims": [
-                {"text": c.text, "origin": c.origin, "citations": [asdict(span) for span in c.citations]}
-                for c in self.claims
-            ],
+            "claims": [claim.to_json() for claim in self.claims],
             "withheld": [asdict(sentence) for sentence in self.withheld],
             "papers": [paper.to_json() for paper in self.papers],
             "evidence": [asdict(sentence.span) for sentence in self.evidence],
             "mentions": [{"paper": m.paper.to_json(), "citation": asdict(m.span)} for m in self.mentions],
+            "table": self.table and self.table.to_json(),
+            "more": self.more,
+            "filter": self.filter.to_json(),
             "notes": list(self.notes),
             "seconds": asdict(self.seconds),
         }

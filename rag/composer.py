@@ -42,8 +42,13 @@ def with_quotes(answer: Answer, choices: Sequence[Choice]) -> Answer:
     papers = [evidence.paper for evidence in answer.evidence]
     missing = [choice.evidence for choice in choices if not _is_told(choice, answer.claims)]
     for evidence in sorted(missing, key=lambda evidence: (papers.index(evidence.paper), evidence.start)):
-        answer = _with_claim(answer, Claim(evidence.text, "quote", (evidence.span,)))
+        answer = _with_claim(answer, evidence.quote)
     return answer
+
+
+def is_complete(answer: Answer, choices: Sequence[Choice]) -> bool:
+    """Whether the claims give what each of these sentences was chosen for."""
+    return all(_is_told(choice, answer.claims) for choice in choices)
 
 
 def _is_told(choice: Choice, claims: Sequence[Claim]) -> bool:

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 from index_store.library import Library
 from index_store.paper import Paper
-from rag.per_library import per_revision
+from rag.per_library import per_edition
 from rag.words import STOP_WORDS, compounds, is_coined, words
 
 _PAPERS = r"(?:papers?|abstracts?|studies|articles?|publications?|works?)"
@@ -29,6 +30,7 @@ _AFTER_PAPERS = re.compile(rf"\b{_PAPERS}\s*$", re.IGNORECASE)
 _BEFORE_PAPERS = re.compile(rf" {_PAPERS}\b| only\W*$", re.IGNORECASE)
 # "Since 2024" is a filter and "since 1900" a part of the subject, if the library starts in 2025.
 _YEARS_AROUND = 5
+_FILTERS_KEPT = 8
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Filter:
             " or ".join(self.venues),
             years,
             "by " + " or ".join(self.authors) if self.authors else "",
-            f"{len(self.papers):,} chosen" if self.papers else "",
+            f"{len(self.papers):,} chosen paper{'s' * (len(self.papers) > 1)}" if self.papers else "",
         ]
         return ", ".join(filter(None, parts))
 
@@ -69,9 +71,14 @@ class Filter:
         )
 
     def ids(self, library: Library) -> frozenset[str]:
-        papers = library.get(self.papers) if self.papers else _catalogue(library).papers
-        rest = replace(self, papers=())
-        return frozenset(paper.id for paper in papers if rest.matches(paper))
+        return _passing(library)(self)
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: list(values) for name, values in vars(self).items()}
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "Filter":
+        return cls(**{name: tuple(values) for name, values in fields.items()})
 
     def updated(self, newer: "Filter") -> "Filter":
         """With the fields that a later filter sets."""
@@ -95,6 +102,23 @@ def parse_filter(text: str, library: Library) -> tuple[Filter, str]:
     return found, re.sub(r"[\s,;]+(?=[?.!,]|$)", "", " ".join(rest.split())).lstrip(",;:.?! ")
 
 
+def venues(library: Library) -> list[str]:
+    """The names that a filter can give, in alphabetical order."""
+    return sorted(_catalogue(library).venues.values(), key=str.lower)
+
+
+@per_edition
+def _passing(library: Library) -> Callable[[Filter], frozenset[str]]:
+    papers = _catalogue(library).papers
+
+    @lru_cache(_FILTERS_KEPT)
+    def ids(within: Filter) -> frozenset[str]:
+        chosen, rest = set(within.papers), replace(within, papers=())
+        return frozenset(p.id for p in papers if (not chosen or p.id in chosen) and rest.matches(p))
+
+    return ids
+
+
 @dataclass(frozen=True)
 class _Catalogue:
     papers: tuple[Paper, ...]  # Without their text.
@@ -103,9 +127,9 @@ class _Catalogue:
     authors: dict[str, set[str]]  # By surname.
 
 
-@per_revision
+@per_edition
 def _catalogue(library: Library) -> _Catalogue:
-    papers = tuple(Paper(p.id, "", "", None, p.authors, p.year, p.venue) for p in library.papers())
+    papers = tuple(library.catalogue())
     venues = {name.lower(): name for paper in papers for name in _venue_names(paper.venue or "")}
     authors: dict[str, set[str]] = {}
     for author in {author for paper in papers for author in paper.authors}:

@@ -1,4 +1,4 @@
-"""Facts about a whole library, worked out once for each of its revisions."""
+"""Facts about a whole library, worked out once for each of its editions."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -10,14 +10,14 @@ from index_store.library import Library
 T = TypeVar("T")
 
 
-def per_revision(compute: Callable[[Library], T]) -> Callable[[Library], T]:
+def per_edition(compute: Callable[[Library], T]) -> Callable[[Library], T]:
     kept: WeakKeyDictionary[Library, tuple[int, T]] = WeakKeyDictionary()
 
     @wraps(compute)
     def cached(library: Library) -> T:
-        revision, entry = library.revision(), kept.get(library)
-        if entry is None or entry[0] != revision:
-            entry = kept[library] = (revision, compute(library))
+        edition, entry = library.edition(), kept.get(library)
+        if entry is None or entry[0] != edition:
+            entry = kept[library] = (edition, compute(library))
         return entry[1]
 
     return cached

@@ -1,25 +1,26 @@
 """The five steps in order, as a LlamaIndex query engine."""
 
-import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import islice
 from threading import Event
 from typing import Any
 
 from llama_index.core.base.response.schema import Response
 from llama_index.core.query_engine import CustomQueryEngine
+from pydantic import Field
 
 from index_store.paper import Paper
 from rag import prompt, reply
-from rag.answer import Answer, Seconds
+from rag.answer import Answer
 from rag.checker import Checker
-from rag.composer import with_quotes, with_sentence
+from rag.composer import is_complete, with_quotes, with_sentence
 from rag.evidence import for_the_writer
-from rag.lists import list_papers
 from rag.question import Question, understand
+from rag.queues import WriterQueue
 from rag.retriever import Hit, to_node
-from rag.selection import Selection, select
+from rag.selection import select
 from rag.writer import WriterError
 
 _MAX_SENTENCES = 4
@@ -31,6 +32,7 @@ class CheckedQueryEngine(CustomQueryEngine):
     search: Any
     models: Any
     writer: Any = None
+    queue: Any = Field(default_factory=WriterQueue)
 
     def custom_query(self, query_str: str) -> Response:
         *_, answer = self.stream(understand(query_str), (), Event())
@@ -39,35 +41,28 @@ class CheckedQueryEngine(CustomQueryEngine):
     def stream(
         self, question: Question, earlier: Sequence[Paper], stop: Event
     ) -> Generator[Answer, None, None]:
-        started = time.perf_counter()
-        if question.kind == "list":
-            selection = Selection(list_papers(question, self.search, self.models))
-        else:
-            selection = select(question, earlier, self.search, self.models)
-        evidence_seconds = time.perf_counter() - started
-        with closing(self._written(selection, stop)) as snapshots:
-            for answer in snapshots:
-                yield replace(answer, seconds=Seconds(evidence_seconds, time.perf_counter() - started))
-
-    def _written(self, selection: Selection, stop: Event) -> Generator[Answer, None, None]:
+        selection = select(question, earlier, self.search, self.models)
         answer = selection.answer
         yield answer
         if answer.done:
             return
-        messages = prompt.messages(answer.question, for_the_writer(selection.choices))
+        given = for_the_writer(selection.choices)
+        messages = prompt.messages(answer.question, [choice.evidence for choice in given])
         note = None if self.writer and messages else QUOTES_ONLY
         draft: list[str] = []
         if not note:
             checker = Checker(self.models)
             evidence = " ".join(sentence.text for sentence in answer.evidence)
             try:
-                with closing(self.writer.write(messages, prompt.REPLY_TOKENS, stop)) as pieces:
-                    sentences = reply.sentences(_recorded(pieces, draft, stop), evidence)
-                    for count, sentence in enumerate(sentences, start=1):
-                        answer = with_sentence(answer, sentence, checker)
-                        yield answer
-                        if count == _MAX_SENTENCES:
-                            break
+                with self.queue.joined(stop) as places:
+                    yield from (replace(selection.answer, place=place) for place in places)
+                    with closing(self.writer.write(messages, prompt.REPLY_TOKENS, stop)) as pieces:
+                        sentences = reply.sentences(_recorded(pieces, draft, stop), evidence)
+                        for sentence in islice(sentences, _MAX_SENTENCES):
+                            answer = with_sentence(answer, sentence, checker)
+                            yield answer
+                            if is_complete(answer, given):
+                                break
             except WriterError as fault:
                 rest = "The rest is quoted" if answer.claims else "This answer is quoted"
                 note = f"{STOPPED if stop.is_set() else fault} {rest} from the abstracts."

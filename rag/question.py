@@ -2,13 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 from index_store.errors import CitewellError
-from rag.answer import Kind
 from rag.words import content_words, names, words
 
 MAX_CHARACTERS = 1000
 _MAX_PARTS = 3
+
+Intent = Literal["answer", "list", "compare", "overview", "similar"]
 
 _ASKS = r"(?:what|which|who|whose|where|when|why|how)\b"
 _PAPERS = r"(?:papers|abstracts|studies|articles|publications|works)"
@@ -18,6 +20,26 @@ _LIST = re.compile(
     r"(?! (?:does|did|do(?! not\b| we\b| i\b| you\b))\b)"  # "How many papers did the survey read?"
     rf"|^(?:[\w-]+ ){{0,2}}{_PAPERS} (?:that|on|about|involving|using|by|from|since)\b"
     r"|^(?:what|which|any|is there(?: any)?) (?:work|research|results) (?:is there|exists|has been done|on)\b",
+    re.IGNORECASE,
+)
+_FIELD = rf"(?:the |these |my |recent |all )*(?:{_PAPERS}|work|research|literature|library)"
+_ON = r"(?:on|in|about|for|with|regarding|around)"
+_OVERVIEW = re.compile(
+    r"^(?:(?:please|can you|could you|give me|write|tell me|an?|short|brief|quick) )*"
+    rf"(?:what(?:['’]?s| is| are) (?:new|known|happening|going on|being done|the state of the art"
+    r"|the (?:latest|news|(?:main|recent|latest|current|new)"
+    rf" (?:work|trends|advances|developments|approaches|findings))) {_ON}"
+    rf"|(?:overview|survey|review) (?:of|on)(?: {_FIELD} {_ON})?"
+    rf"|(?:summari[sz]e|summary of|survey|review) {_FIELD} {_ON}"
+    rf"|what (?:do|does) (?:{_FIELD} (?:say|find|show)|we know) {_ON}"
+    rf"|(?:recent|latest|new) (?:advances|developments|trends|progress) {_ON}"
+    rf"|what (?:new )?(?:approaches|methods|techniques) (?:are there|exist) (?:{_ON}|to|against)) (.+)",
+    re.IGNORECASE,
+)
+_SIMILAR = re.compile(
+    rf"^(?:(?:which|what|are there|any|list|show|find|give|me|some|other|more) )*"
+    rf"(?:(?:(?:{_PAPERS}|work|anything|else) (?:that |is |are )*)?(?:like|(?:most )?similar to|closest to)"
+    rf"|(?:similar|related) (?:{_PAPERS}|work)(?: to| for|(?=\W*$)))\b(.*)",
     re.IGNORECASE,
 )
 _COMPARE = re.compile(
@@ -49,20 +71,23 @@ _OPENS_A_QUESTION = re.compile(rf"(?:\w+ )?{_ASKS}", re.IGNORECASE)
 @dataclass(frozen=True)
 class Question:
     text: str
-    kind: Kind  # "compare" holds only if two papers turn up.
+    kind: Intent  # "compare" holds only if two papers turn up.
     parts: tuple[str, ...]  # The clauses that ask something, without those that describe the paper.
     terms: tuple[str, ...]
     names: tuple[str, ...]
     wants_number: bool
     wants_explanation: bool
     points_back: bool  # It has a word such as "it" that may stand for an earlier subject.
+    topic: str  # What an overview is of, or what similar papers are to be like.
 
 
 def understand(question: str) -> Question:
     text = require_text(question, "question")
+    kind, topic = _intent(text)
     return Question(
         text,
-        kind="list" if _LIST.search(text) else "compare" if _COMPARE.search(text) else "answer",
+        kind=kind,
+        topic=topic.strip(" ?.!"),
         parts=_parts(text),
         terms=tuple(dict.fromkeys(content_words(text))),
         names=() if _is_shouted(text) else tuple(names(text)),
@@ -83,6 +108,14 @@ def require_text(raw: str, what: str) -> str:
             f"The {what} has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Shorten it."
         )
     return text
+
+
+def _intent(text: str) -> tuple[Intent, str]:
+    if match := _SIMILAR.match(text):
+        return "similar", match[1]
+    if match := _OVERVIEW.match(text):
+        return "overview", match[1]
+    return "list" if _LIST.search(text) else "compare" if _COMPARE.search(text) else "answer", ""
 
 
 def _parts(text: str) -> tuple[str, ...]:

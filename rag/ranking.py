@@ -10,7 +10,7 @@ from rag.outline import outline
 from rag.retriever import Hit, to_hit, to_node
 from rag.words import is_coined, mentions
 
-# Fused scores run from 0 to 1.
+# The fused scores of a search's best papers span about 1.
 _NAME_BONUS = 0.35
 _CLEAR_LEAD = 0.2
 _RERANKED = 4

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 from typing import Literal
 
 from llama_index.core.retrievers import BaseRetriever
@@ -15,9 +16,9 @@ from rag.words import STOP_WORDS, names, words
 Method = Literal["full", "keywords", "vectors"]
 
 _POOL = 100
-_KEYWORD_SHARE = 0.5
-_PHRASE_WEIGHT = 0.2
-_NAME_WEIGHT = 0.8
+# Of the cosine, of the BM25 score as a share of the best, and of a rare name. Tuned on SciFact's train split.
+_VECTOR_WEIGHT, _KEYWORD_WEIGHT, _NAME_WEIGHT = 1.8, 0.72, 0.8
+_PHRASE_WEIGHT = 0.05
 _RARE = 10
 _COMMON = 1000
 
@@ -45,14 +46,14 @@ def to_hit(node: NodeWithScore) -> Hit:
 
 
 class HybridRetriever(BaseRetriever):
-    def __init__(self, library: Library, k: int, method: Method = "full") -> None:
+    def __init__(
+        self, library: Library, k: int, method: Method = "full", among: frozenset[str] | None = None
+    ) -> None:
         super().__init__()
         self._library = library
         self._k = k
         self._method = method
-
-    def hits(self, query: str) -> list[Hit]:
-        return [to_hit(node) for node in self.retrieve(query)]
+        self._among = among
 
     def _retrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
         scores = self._scores(query_bundle.query_str)
@@ -60,24 +61,28 @@ class HybridRetriever(BaseRetriever):
         return [to_node(Hit(paper, scores[paper.id])) for paper in self._library.get(best)]
 
     def _scores(self, query: str) -> dict[str, float]:
-        pool = max(_POOL, self._k)
+        library, pool = self._library, max(_POOL, self._k)
+        tokens = words(query)
+        terms = [token for token in tokens if token not in STOP_WORDS] or tokens
         if self._method == "keywords":
-            return self._keyword_scores(query, pool)
-        vector = self._library.embedder.embed_query(query)
-        by_vector = self._library.vector_scores(vector, pool)
+            return self._keyword_scores(tokens, terms, library.keyword_candidates(terms, pool, self._among))
+        vector = library.embedder.embed_query(query)
+        by_vector = library.vector_scores(vector, pool, self._among)
         if self._method == "vectors":
             return by_vector
-        by_keyword = _scaled(self._keyword_scores(query, pool))
-        by_vector = _scaled(by_vector)
-        fused: dict[str, float] = defaultdict(float)
-        for weight, scores in (
-            (_KEYWORD_SHARE, by_keyword),
-            (1 - _KEYWORD_SHARE, by_vector),
-            (_NAME_WEIGHT, self._name_scores(query)),
-        ):
-            for paper_id, score in scores.items():
-                fused[paper_id] += weight * score
-        return fused
+        by_name = self._name_scores(query)
+        # Each scores all the candidates: a paper just outside one pool is hardly worse than the last in it.
+        candidates = {*by_vector, *by_name, *library.keyword_candidates(terms, pool, self._among)}
+        by_keyword = self._keyword_scores(tokens, terms, candidates)
+        by_vector |= library.similarities(vector, candidates - by_vector.keys())
+        best = max(by_keyword.values(), default=0.0) or 1.0
+        unembedded = median(by_vector.values()) if by_vector else 0.0
+        return {
+            paper: _VECTOR_WEIGHT * by_vector.get(paper, unembedded)
+            + _KEYWORD_WEIGHT * by_keyword.get(paper, 0.0) / best
+            + _NAME_WEIGHT * by_name.get(paper, 0.0)
+            for paper in candidates
+        }
 
     def _name_scores(self, query: str) -> dict[str, float]:
         """Vectors blur a rare name, and keywords confuse "REFINE" with "refined". Each name shares out 1."""
@@ -85,16 +90,15 @@ class HybridRetriever(BaseRetriever):
         for name in names(query):
             holders = holders_of(name, self._library)
             for paper_id in holders if len(holders) <= _RARE else ():
-                scores[paper_id] += 1 / len(holders)
+                if self._among is None or paper_id in self._among:
+                    scores[paper_id] += 1 / len(holders)
         return scores
 
-    def _keyword_scores(self, query: str, limit: int) -> dict[str, float]:
+    def _keyword_scores(self, tokens: list[str], terms: list[str], among: set[str]) -> dict[str, float]:
         """BM25 over the words, and a little more for pairs of them that a paper has side by side."""
-        tokens = words(query)
-        terms = [token for token in tokens if token not in STOP_WORDS] or tokens
-        scores = self._library.keyword_scores(terms, limit)
+        scores = self._library.keyword_scores(terms, len(among), among)
         phrases = [" ".join(pair) for pair in pairwise(tokens) if STOP_WORDS.isdisjoint(pair)]
-        for paper_id, score in self._library.keyword_scores(phrases, limit, among=scores).items():
+        for paper_id, score in self._library.keyword_scores(phrases, len(scores), scores).items():
             scores[paper_id] += _PHRASE_WEIGHT * score
         return scores
 
@@ -105,10 +109,3 @@ def holders_of(name: str, library: Library) -> set[str]:
     if len(loose) <= 1 or len(loose) > _COMMON:
         return loose
     return {paper.id for paper in library.get(loose) if name in f"{paper.title} {paper.abstract}"} or loose
-
-
-def _scaled(scores: dict[str, float]) -> dict[str, float]:
-    """From 0 for the last of a full pool to 1 for the best."""
-    low = min(scores.values()) if len(scores) >= _POOL else 0.0
-    spread = max(scores.values(), default=0.0) - low
-    return {paper_id: (score - low) / spread if spread > 0 else 0.0 for paper_id, score in scores.items()}

@@ -7,9 +7,12 @@ from dataclasses import dataclass, replace
 from index_store.paper import Paper
 from rag import answerable
 from rag.answer import Answer, Kind
+from rag.comparison import compare, split_columns
 from rag.evidence import Choice, choose, summary
+from rag.lists import list_papers
 from rag.models import Models
 from rag.outline import outline
+from rag.overview import overview, similar_papers
 from rag.question import Question
 from rag.reading import read
 from rag.search import Search
@@ -20,26 +23,43 @@ _NOT_STATED = "The abstract does not say."
 _SENTENCES_PER_COMPARED_PAPER = 3
 _SAYS_NOTHING_MORE = stems(
     "method approach framework study idea main summary overview propose contribution differ difference contrast "
-    "comparison first second third"
+    "comparison first second third two three four"
 )
 
 
 @dataclass(frozen=True)
 class Selection:
-    answer: Answer  # Done if it is a refusal.
+    answer: Answer  # Done unless it is for the writer.
     choices: tuple[Choice, ...] = ()
 
 
 def select(question: Question, earlier: Sequence[Paper], search: Search, models: Models) -> Selection:
+    if question.kind == "list":
+        return Selection(list_papers(question, search, models))
+    if question.kind == "similar":
+        return Selection(similar_papers(question, earlier, search))
+    if question.kind == "overview" and (points := overview(question, earlier, search, models)):
+        return Selection(points)
+    return _about_papers(question, earlier, search, models)
+
+
+def _about_papers(question: Question, earlier: Sequence[Paper], search: Search, models: Models) -> Selection:
     library = search.library
+    whole = question
+    question, columns = split_columns(question)
     subject = find_subject(question, earlier, search)
+    if len(subject.papers) < 2 and columns:
+        question = whole
+        subject = find_subject(question, earlier, search)
     if not subject.papers:
-        return _no_match(question, library.count())
+        return _no_match(question, search)
     unknown = answerable.unknown_name(question, subject.papers, library)
     if unknown and not subject.certain:
-        return _no_match(question, library.count(), unknown)
+        return _no_match(question, search, unknown)
     if len(subject.papers) > 1:
-        return _comparison(question, subject.papers, subject.certain, search, models)
+        if _asks_nothing_more(question, subject.papers):
+            return Selection(compare(whole.text, subject.papers, columns, library, models))
+        return _comparison(whole, subject.papers, subject.certain, columns, search, models)
 
     (paper,) = subject.papers
     if _asks_nothing_more(question, [paper]) and (
@@ -48,7 +68,7 @@ def select(question: Question, earlier: Sequence[Paper], search: Search, models:
         return _answered(question, summary(paper, question))
     readings = [read(question, part, paper, models) for part in question.parts]
     if not subject.certain and not answerable.is_found(question, readings, library):
-        return _no_match(question, library.count())
+        return _no_match(question, search)
     choices = choose(question, readings)
     if unknown or not answerable.is_stated(question, readings, choices, library):
         closest = (choices[0].evidence,)
@@ -59,10 +79,14 @@ def select(question: Question, earlier: Sequence[Paper], search: Search, models:
 
 
 def _comparison(
-    question: Question, papers: Sequence[Paper], certain: bool, search: Search, models: Models
+    question: Question,
+    papers: Sequence[Paper],
+    certain: bool,
+    columns: Sequence[str],
+    search: Search,
+    models: Models,
 ) -> Selection:
-    if _asks_nothing_more(question, papers):
-        return _answered(question, [choice for paper in papers for choice in summary(paper, question)])
+    """An answer to what is asked of each paper, and the table below it."""
     choices = []
     found = certain
     for paper in papers:
@@ -70,7 +94,11 @@ def _comparison(
         readings = [read(alone, part, paper, models) for part in alone.parts]
         found = found or answerable.is_found(question, readings, search.library)
         choices += choose(alone, readings)[:_SENTENCES_PER_COMPARED_PAPER]
-    return _answered(question, choices) if found else _no_match(question, search.library.count())
+    if not found:
+        return _no_match(question, search)
+    selection = _answered(question, choices)
+    table = compare(question.text, papers, columns, search.library, models).table
+    return replace(selection, answer=replace(selection.answer, table=table))
 
 
 def _about_one(question: Question, paper: Paper, papers: Sequence[Paper]) -> Question:
@@ -90,7 +118,11 @@ def _asks_nothing_more(question: Question, papers: Sequence[Paper]) -> bool:
     sole_name = (
         question.names if len(question.names) == 1 and mentions(papers[0].abstract, question.names[0]) else ()
     )
-    rest = stems(question.text) - stems(" ".join([*titles, *own_names, *sole_name])) - _SAYS_NOTHING_MORE
+    rest = (
+        stems(re.sub(r"\[\d+\]", "", question.text))
+        - stems(" ".join([*titles, *own_names, *sole_name]))
+        - _SAYS_NOTHING_MORE
+    )
     return not rest and not question.wants_number and not (question.wants_explanation and len(papers) == 1)
 
 
@@ -101,11 +133,9 @@ def _answered(question: Question, choices: Sequence[Choice]) -> Selection:
     return Selection(Answer(question.text, "answered", kind, evidence=evidence, done=False), tuple(choices))
 
 
-def _no_match(question: Question, size: int, unknown_name: str | None = None) -> Selection:
-    return Selection(no_match(question, size, unknown_name))
-
-
-def no_match(question: Question, size: int, unknown_name: str | None = None) -> Answer:
+def _no_match(question: Question, search: Search, unknown_name: str | None = None) -> Selection:
+    size = search.count()
     these = "this one abstract" if size == 1 else f"these {size:,} abstracts"
+    these += f" ({search.within.describe()})" if search.within else ""
     what = f"mentions “{unknown_name}”" if unknown_name else "answers that"
-    return Answer(question.text, "no_match", lead=f"Nothing in {these} {what}.")
+    return Selection(Answer(question.text, "no_match", lead=f"Nothing in {these} {what}."))

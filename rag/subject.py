@@ -23,7 +23,11 @@ _NEW_TOPIC = re.compile(
     r"^(?:what(?:'s| is| are)(?! the| its| their)|who|tell me about|is there)\b", re.IGNORECASE
 )
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
-_PICKS_ONE = re.compile(rf"\bthe ({'|'.join(_ORDINALS)}) (?:one|paper)\b|\[(\d{{1,3}})\]", re.IGNORECASE)
+_PICKS_ONE = re.compile(rf"\bthe ({'|'.join(_ORDINALS)}) (?:one|paper)\b|\[(\d{{1,5}})\]", re.IGNORECASE)
+_COUNTS = ("two", "three", "four", "five")
+_PICKS_THE_FIRST = re.compile(
+    rf"\bthe (?:first|top) ({'|'.join(_COUNTS)})(?: papers|\W*$| on\b| by\b)", re.IGNORECASE
+)
 _SIDES = re.compile(
     r"(?:\bbetween|^compare|^contrast) (.+?) (?:and|with|to) (.+)"
     r"|(.+?),? (?:vs\.?|versus|differs? from|different from|compares? (?:to|with)) (.+)"
@@ -41,7 +45,8 @@ class Subject:
 def find_subject(question: Question, earlier: Sequence[Paper], search: Search) -> Subject:
     """`earlier` holds the papers of the last answer, in the order of their numbers."""
     if picked := _picked(question, earlier):
-        return Subject((picked,), certain=True)
+        return Subject(picked if question.kind == "compare" else picked[:1], certain=True)
+    earlier = [paper for paper in earlier if search.allows(paper)]
     found = search.papers(question.text, _CONSIDERED)
     named = _named(question, found, search)
     if question.kind == "compare" and len(compared := _compared(question, named, found, earlier, search)) > 1:
@@ -50,16 +55,21 @@ def find_subject(question: Question, earlier: Sequence[Paper], search: Search) -
         previous = max(earlier, key=lambda paper: len(stems(question.text) & outline(paper).stems))
         if _follows(question, previous, found[0], named):
             return Subject((previous,), certain=True)
-    certain = bool(found) and (found[0] in named or search.is_only_holder(question.names, found[0]))
+    is_chosen = len(search.within.papers) == 1
+    certain = bool(found) and (
+        is_chosen or found[0] in named or search.is_only_holder(question.names, found[0])
+    )
     return Subject(tuple(found[:1]), certain)
 
 
-def _picked(question: Question, earlier: Sequence[Paper]) -> Paper | None:
-    match = _PICKS_ONE.search(question.text)
-    if not match:
-        return None
-    number = _ORDINALS.index(match[1].lower()) + 1 if match[1] else int(match[2])
-    return earlier[number - 1] if 1 <= number <= len(earlier) else None
+def _picked(question: Question, earlier: Sequence[Paper]) -> tuple[Paper, ...]:
+    numbers = [
+        _ORDINALS.index(ordinal.lower()) + 1 if ordinal else int(digits)
+        for ordinal, digits in _PICKS_ONE.findall(question.text)
+    ]
+    if first := _PICKS_THE_FIRST.search(question.text):
+        numbers += range(1, _COUNTS.index(first[1].lower()) + 3)
+    return tuple(earlier[number - 1] for number in dict.fromkeys(numbers) if 1 <= number <= len(earlier))
 
 
 def _named(question: Question, found: Sequence[Paper], search: Search) -> list[Paper]:

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from index_store.library import Library
 from index_store.paper import Paper
 from index_store.sentences import sentence_spans
-from rag.answer import Answer, Claim, Evidence
-from rag.filters import Filter, parse_filter
+from rag.answer import Answer, Evidence
 from rag.lists.glossary import spelt_out
 from rag.lists.members import Finding, find
 from rag.lists.request import Request, read_request
@@ -20,17 +19,13 @@ __all__ = ["list_papers"]
 _GROUPS_SHOWN = 8
 
 
-def list_papers(question: Question, search: Search, models: Models, within: Filter | None = None) -> Answer:
-    """A filter stated in the question overrides the same field of `within`."""
-    library = search.library
-    stated, text = parse_filter(question.text, library)
-    within = (within or Filter()).updated(stated)
-    request = read_request(text, library)
+def list_papers(question: Question, search: Search, models: Models) -> Answer:
+    library, within = search.library, search.within
+    request = read_request(question.text, library)
     scope = within.ids(library)
     among = f"{len(scope):,} paper{'s' * (len(scope) != 1)}" + (f" ({within.describe()})" if within else "")
     if not scope:
-        lead = f"No paper matches the filter ({within.describe()})." if within else "The library is empty."
-        return Answer(question.text, "no_match", lead=lead)
+        return Answer(question.text, "no_match", lead="The library is empty.")
 
     # Papers are judged against the whole library, so that a filter only ever removes members.
     allowed = scope - {
@@ -58,7 +53,7 @@ def list_papers(question: Question, search: Search, models: Models, within: Filt
         "answered",
         "list",
         lead=f"{count}{_split(papers)}.{passing}",
-        claims=tuple(Claim(sentence.text, "quote", (sentence.span,)) for sentence in evidence),
+        claims=tuple(sentence.quote for sentence in evidence),
         papers=papers,
         evidence=evidence,
         mentions=mentions,
@@ -109,6 +104,4 @@ def _notes(request: Request, members: Sequence[Finding], library: Library) -> tu
     ]
     if by_meaning := sum(not finding.has_the_words for finding in members):
         notes.append(f"Found by meaning, without the question's exact words: the last {by_meaning:,} listed.")
-    if pending := library.pending():
-        notes.append(f"Papers still being indexed: {pending:,}. The list may change.")
     return tuple(notes)

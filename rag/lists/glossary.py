@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from index_store.library import Library
-from rag.per_library import per_revision
+from rag.per_library import per_edition
 from rag.words import is_coined, stem, words
 
 Phrase = tuple[str, ...]  # Stems.
@@ -32,7 +32,7 @@ class Glossary:
         return 2 * sum(n for other, n in counts.items() if _alike(other, meaning)) > counts.total()
 
 
-@per_revision
+@per_edition
 def glossary(library: Library) -> Glossary:
     found = Glossary(defaultdict(Counter), defaultdict(set), {}, {})
     for paper in library.papers():

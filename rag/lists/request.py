@@ -39,23 +39,8 @@ _SCAFFOLDING = frozenset(
     [*(verb + ending for verb in _VERBS.split() for ending in ("", "s", "d", "ed", "ing")), *_FILLERS.split()]
 )
 # Nouns that fit any subject.
-VAGUE = frozenset(
-    map(
-        stem,
-        [
-            "approach",
-            "data",
-            "method",
-            "model",
-            "problem",
-            "system",
-            "task",
-            "technique",
-            "algorithm",
-            "based",
-        ],
-    )
-)
+_VAGUE = "approach data method model problem system task technique algorithm based"
+VAGUE = frozenset(map(stem, _VAGUE.split()))
 
 
 @dataclass(frozen=True)

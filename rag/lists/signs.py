@@ -9,7 +9,6 @@ from statistics import median
 
 from index_store.library import Library
 from index_store.paper import Paper
-from rag.filters import Filter
 from rag.lists.wording import Match, Wording
 from rag.words import content_words
 
@@ -59,8 +58,7 @@ def gather(wording: Wording, library: Library) -> list[Signs]:
 
 
 def _likeness(library: Library, subject: str) -> dict[str, float]:
-    everyone = Filter().ids(library)
-    cosines = library.vector_scores(library.embedder.embed_query(subject), len(everyone), among=everyone)
+    cosines = library.similarities(library.embedder.embed_query(subject))
     if not cosines:
         return {}
     average, best = median(cosines.values()), max(cosines.values())

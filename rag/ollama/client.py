@@ -1,6 +1,5 @@
 """Connections to Ollama that go to its address and nowhere else."""
 
-import ipaddress
 import os
 import ssl
 from functools import cache
@@ -9,6 +8,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
+from index_store.locations import is_this_machine
 from rag.writer import WriterError
 
 # The import makes a client that we never use, and fails on a mistyped host or a SOCKS proxy.
@@ -47,11 +47,7 @@ def normalise_host(host: str | None) -> str:
 
 
 def is_loopback(host: str) -> bool:
-    name = urlsplit(host).hostname or ""
-    try:
-        return ipaddress.ip_address(name).is_loopback
-    except ValueError:
-        return name == "localhost"
+    return is_this_machine(urlsplit(host).hostname or "")
 
 
 def connect(host: str) -> ollama.Client:

@@ -34,6 +34,12 @@ def _folder() -> Path:
     return data_folder() / "ollama"
 
 
+def _privacy(host: str, model: str) -> list[str]:
+    places = [f"Ollama is at {host}"] * (not client.is_loopback(host))
+    places += [f"{model} is a cloud model"] * catalog.is_cloud(host, model)
+    return [f"{place}: questions and evidence leave this machine." for place in places]
+
+
 class ManagedWriter:
     def __init__(self, model: str | None = None) -> None:
         self.requested = model or os.environ.get("CITEWELL_MODEL") or None
@@ -64,7 +70,8 @@ class ManagedWriter:
         """Block until the model is loaded, or raise WriterError."""
 
         def report(what: str, done: int, total: int) -> None:
-            self._not_ready(f"{what.removesuffix(' (MB)')}: {done / total:.0%}." if total else f"{what}.")
+            if not self.state.ready:
+                self._not_ready(f"{what.removesuffix(' (MB)')}: {done / total:.0%}." if total else f"{what}.")
             if progress:
                 progress(what, done, total)
 
@@ -80,6 +87,7 @@ class ManagedWriter:
             except OSError as error:
                 self._not_ready(f"Ollama could not be set up: {error}. Run `citewell doctor`.")
                 raise WriterError(self.state.message) from error
+            model = self.requested or model  # Another may have been chosen during a download.
             self.state = WriterState(True, model, " ".join(self.cautions(self.host, model)))
         if self.state.message:
             log.warning(self.state.message)
@@ -117,6 +125,19 @@ class ManagedWriter:
                 self.prepare_in_background()
             raise
 
+    def installed(self) -> dict[str, list[str]]:
+        """The models that Ollama has, each with its cautions. Empty while there is no Ollama."""
+        names = sorted(client.models(self.host)) if self.state.ready or client.answers(self.host) else []
+        return {name: _privacy(self.host, name) for name in names}
+
+    def choose(self, model: str) -> None:
+        """Write with another of the installed models from now on."""
+        if model not in self.installed():
+            raise WriterError(f"Ollama has no model {model!r}. Pull it with `ollama pull` first.")
+        self.requested = model
+        self.state = WriterState(True, model, " ".join(self.cautions(self.host, model)))
+        Thread(target=OllamaWriter(self.model, self.host).load, name="load-writer", daemon=True).start()
+
     def cautions(self, host: str, model: str) -> list[str]:
         """What a user of this model on this server should know."""
         notes = []
@@ -125,11 +146,7 @@ class ManagedWriter:
                 f"Writing with {model}, as {catalog.DEFAULT_MODEL} could not be pulled; "
                 f"--model {catalog.DEFAULT_MODEL} tries again."
             )
-        if not client.is_loopback(host):
-            notes.append(f"Ollama is at {host}: questions and evidence leave this machine.")
-        if catalog.is_cloud(host, model):
-            notes.append(f"{model} is a cloud model: questions and evidence leave this machine.")
-        return notes
+        return notes + _privacy(host, model)
 
     def find_server(self) -> str | None:
         """The address of the user's Ollama, else of one that we start. None if we could install one."""

@@ -9,6 +9,7 @@ from threading import Event
 from anyio.from_thread import start_blocking_portal
 
 from rag.ollama import client
+from rag.prompt import PREFIX
 from rag.writer import CONTEXT_TOKENS, Message, WriterError
 
 # Ollama's default repeat penalty works against copying figures and names from the evidence.
@@ -27,10 +28,12 @@ class OllamaWriter:
         return self.model
 
     def load(self) -> None:
-        """Have Ollama load the model now, so that the first answer does not wait for it."""
+        """Have Ollama load the model and read the prompt's prefix now, so that the first answer need not wait."""
         # A model that cannot load says why in its first reply.
         with suppress(*client.FAULTS), client.connect(self.host) as ollama:
-            ollama.generate(self.model, options=OPTIONS, keep_alive=KEEP_ALIVE)
+            prefix = [asdict(message) for message in (*PREFIX, Message("user", "Notes"))]
+            options = {**OPTIONS, "num_predict": 1}
+            ollama.chat(self.model, prefix, think=False, options=options, keep_alive=KEEP_ALIVE)
 
     def write(self, messages: Sequence[Message], max_tokens: int, stop: Event) -> Generator[str, None, None]:
         # Ollama sends nothing, not even headers, until its first token, and a blocked read cannot be

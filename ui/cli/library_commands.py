@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 
 from index_store.embedder import SentenceEmbedder
 from index_store.errors import CitewellError
+from index_store.export import FORMAT_OF_SUFFIX
+from index_store.export import export as export_papers
 from index_store.library import AddReport, Library
 from index_store.paper import Paper
 from index_store.progress import Progress, terminal_progress
@@ -21,22 +23,23 @@ from ui.cli.render import show_papers
 if TYPE_CHECKING:
     from index_store.sources import Fetched
 
-FORMAT_OF_SUFFIX = {".bib": "bibtex", ".ris": "ris", ".json": "csl-json", ".csv": "csv"}
 SKIPS_SHOWN = 20
 PASSWORD_VARIABLE = "OPENREVIEW_PASSWORD"
 
 
 def add(args: Namespace, out: Output) -> None:
     with open_library_to_change(args) as library:
-        report = add_sources(library, args.paths)
+        report = store_sources(library, args.paths)
+        with terminal_progress() as progress:
+            library.index(progress)
         out.result(report.to_json(), summarise(report, library))
         if not out.as_json:
             tell_skipped(report)
 
 
-def add_sources(library: Library, sources: Sequence[str]) -> AddReport:
+def store_sources(library: Library, sources: Sequence[str]) -> AddReport:
     with terminal_progress() as progress:
-        return library.add([_local_copy(source, library, progress) for source in sources], progress)
+        return library.store([_local_copy(source, library, progress) for source in sources], progress)
 
 
 def summarise(report: AddReport, library: Library) -> str:
@@ -88,20 +91,18 @@ def remove(args: Namespace, out: Output) -> None:
         if args.source:
             removed = library.remove_source(args.source)
         else:
-            removed = library.remove([paper.id for paper in _known(library, args.ids)])
+            removed = library.remove([paper.id for paper in known_papers(library, args.ids)])
     out.result({"removed": removed}, f"Removed {count(removed, 'paper')}.")
     if not removed:
         tell(f"No paper came from {args.source} alone. Give the path that it was added with, or ids.")
 
 
 def export(args: Namespace, out: Output) -> None:
-    from index_store.export import export as export_papers
-
     with open_library(args) as library:
         require_papers(library)
-        chosen = _known(library, args.ids) if args.ids else library.papers()
+        chosen = known_papers(library, args.ids) if args.ids else library.papers()
     kind = args.format or FORMAT_OF_SUFFIX.get(args.out.suffix.lower() if args.out else "", "bibtex")
-    text = export_papers(chosen, kind)  # type: ignore[arg-type]
+    text = export_papers(chosen, kind)
     result = {"exported": len(chosen), "format": kind}
     if args.out:
         args.out.write_bytes(text.encode())
@@ -160,7 +161,7 @@ def _openreview_login(username: str | None) -> tuple[str, str]:
     return username, password
 
 
-def _known(library: Library, ids: Sequence[str]) -> list[Paper]:
+def known_papers(library: Library, ids: Sequence[str]) -> list[Paper]:
     found = library.get(list(dict.fromkeys(ids)))
     if unknown := sorted(set(ids) - {paper.id for paper in found}):
         raise CitewellError(f"No paper has the id {unknown[0]!r}. `citewell papers` lists the ids.")

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from eval import command as eval_command
-from ui.cli import library_commands, question_commands
+from index_store.export import FORMAT_OF_SUFFIX
+from ui.cli import bench, library_commands, question_commands
 from ui.cli.batch import valid_text
 from ui.cli.doctor import doctor
 from ui.cli.failures import UsageError
@@ -51,14 +52,38 @@ def _add_question_commands(commands: Any) -> None:
     )
     chat.add_argument("--port", type=_number(0, 65535), metavar="N", help="default: a free one")
     chat.add_argument("--no-browser", action="store_true", help="only print the address")
+    chat.add_argument(
+        "--host",
+        type=_filled,
+        default="127.0.0.1",
+        metavar="ADDRESS",
+        help="to share it; needs CITEWELL_PASSWORD",
+    )
+    chat.add_argument(
+        "--allow-host", action="append", default=[], metavar="NAME", help="a further name that it goes by"
+    )
 
     ask = _command(commands, "ask", question_commands.ask, "answer a question, with citations", model=True)
     _text_or_batch(ask, "QUESTION", '{"question": "...", "history": ["earlier question"]}')
     ask.add_argument("--quotes", action="store_true", help="answer in quotes, with no language model")
+    _out_option(ask)
+    _filter_options(ask)
+
+    compare = _command(commands, "compare", question_commands.compare, "set papers side by side")
+    compare.add_argument("ids", nargs="+", type=valid_text, metavar="ID")
+    compare.add_argument(
+        "--columns",
+        type=valid_text,
+        default="",
+        metavar="A,B",
+        help="default: problem, method, headline result",
+    )
+    _out_option(compare)
 
     search = _command(commands, "search", question_commands.search, "find papers, best first")
     _text_or_batch(search, "QUERY", '{"query": "..."}')
     search.add_argument("-k", type=_number(1), default=10, metavar="N", help="how many (default: 10)")
+    _filter_options(search)
 
     check = _command(commands, "check", question_commands.check, "check a sentence against the abstracts")
     _text_or_batch(check, "SENTENCE", '{"claim": "...", "paper": "ID"}')
@@ -68,6 +93,25 @@ def _add_question_commands(commands: Any) -> None:
         commands, "eval", question_commands.evaluate, "measure answers and citations", model=True
     )
     eval_command.add_arguments(evaluate)
+
+    speed = _command(commands, "bench", bench.bench, "measure speed and memory", model=True)
+    speed.add_argument(
+        "paths",
+        nargs="*",
+        type=_path,
+        metavar="PATH",
+        help="abstracts to import and scale up (default: the sample)",
+    )
+    speed.add_argument("--only", action="append", choices=bench.PARTS, help="repeatable; default: all")
+    speed.add_argument(
+        "--questions", type=_path, metavar="FILE", help="about your library; default: the sample's"
+    )
+    speed.add_argument(
+        "--limit", type=_number(1), default=8, metavar="N", help="answers to time (default: 8)"
+    )
+    speed.add_argument(
+        "--keep", type=_path, metavar="DIR", help="keep the scaled-up libraries here, to use again"
+    )
 
 
 def _add_library_commands(commands: Any) -> None:
@@ -101,7 +145,7 @@ def _add_library_commands(commands: Any) -> None:
         commands, "export", library_commands.export, "write the library, or some papers, to a file"
     )
     export.add_argument("ids", nargs="*", type=valid_text, metavar="ID", help="default: all")
-    formats = list(library_commands.FORMAT_OF_SUFFIX.values())
+    formats = list(FORMAT_OF_SUFFIX.values())
     export.add_argument("--format", choices=formats, help="default: by the suffix of --out, else bibtex")
     export.add_argument("--out", type=_path, metavar="FILE", help="default: standard output")
 
@@ -129,6 +173,25 @@ def _command(
     if json:
         shared.add_argument("--json", action="store_true", help="print JSON alone")
     return parser
+
+
+def _out_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--out",
+        type=_path,
+        metavar="FILE",
+        help="also write it as .md or .csv, or its papers as .bib, .ris or .json",
+    )
+
+
+def _filter_options(parser: ArgumentParser) -> None:
+    option = parser.add_argument_group("filters (repeat one for any of several values)").add_argument
+    for name, metavar in (("--venue", "NAME"), ("--author", "NAME"), ("--paper", "ID")):
+        option(
+            name, action="append", default=[], type=lambda text: valid_text(_filled(text)), metavar=metavar
+        )
+    for name in ("--year", "--since", "--until"):
+        option(name, type=_number(1, 9999), metavar="YEAR")
 
 
 def _text_or_batch(parser: ArgumentParser, name: str, example: str) -> None:

@@ -1,30 +1,36 @@
 """Commands that put questions to the engine: search, ask and check, and the chat and the eval."""
 
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
 
+from index_store.errors import CitewellError
+from index_store.library import Library
 from rag.answer import Answer, Check
+from rag.filters import Filter
 from ui.cli import library_commands
 from ui.cli.batch import Request, read_batch, run_batch, text_field, text_list_field
+from ui.cli.failures import UsageError
 from ui.cli.opening import open_engine, open_library, open_library_to_change, open_writer
 from ui.cli.output import Output, tell
 from ui.cli.render import show_answer, show_check, show_papers
+from ui.documents import ANSWER_SUFFIXES, answer_file
 
 
 def search(args: Namespace, out: Output) -> None:
     reply = _json_replies(args, out, {"query": args.text})
     with open_engine(args) as engine:
-
-        def respond(request: Request) -> Request:
-            return {
-                "papers": [paper.to_json() for paper in engine.search(text_field(request, "query"), args.k)]
-            }
-
+        find = partial(engine.search, k=args.k, within=_filter(args, engine.library))
         if out.as_json:
-            reply(respond)
+            reply(
+                lambda request: {"papers": [paper.to_json() for paper in find(text_field(request, "query"))]}
+            )
+        elif found := find(args.text):
+            show_papers(out, found)
         else:
-            show_papers(out, engine.search(args.text, args.k))
+            tell("No paper passes the filter.")
 
 
 def check(args: Namespace, out: Output) -> None:
@@ -49,21 +55,22 @@ def check(args: Namespace, out: Output) -> None:
 def ask(args: Namespace, out: Output) -> None:
     from ui.cli.on_demand import OnDemandWriter
 
+    if args.out and args.batch:
+        raise UsageError("--out takes one answer. Leave out --batch, or redirect the output.")
+    _require_format(args.out)
     reply = _json_replies(args, out, {"question": args.text})
     with open_engine(args) as engine, ExitStack() as stack:
+        within = _filter(args, engine.library)
         writer = None if args.quotes else OnDemandWriter(stack.enter_context(open_writer(args)))
         engine.writer = writer
 
-        def stream(question: str, history: list[Answer]) -> Iterator[Answer]:
-            snapshots = engine.stream(question, history, quotes=args.quotes)
-            return writer.without_set_up_time(snapshots) if writer else snapshots
+        def stream(question: str, history: list[str]) -> Iterator[Answer]:
+            snapshots = engine.stream(question, history, quotes=args.quotes, within=within)
+            return _saving(writer.without_set_up_time(snapshots) if writer else snapshots, args)
 
         def respond(request: Request) -> Request:
-            chat: list[Answer] = []
-            for question in [*text_list_field(request, "history"), text_field(request, "question")]:
-                *_, answer = stream(question, list(chat))
-                chat.append(answer)
-            return chat[-1].to_json()
+            *_, answer = stream(text_field(request, "question"), text_list_field(request, "history"))
+            return answer.to_json()
 
         if out.as_json:
             reply(respond)
@@ -71,16 +78,42 @@ def ask(args: Namespace, out: Output) -> None:
             show_answer(out, stream(args.text, []))
 
 
+def compare(args: Namespace, out: Output) -> None:
+    from rag.comparison import read_columns
+
+    _require_format(args.out)
+    with open_engine(args) as engine:
+        (answer,) = _saving([engine.compare(args.ids, read_columns(args.columns))], args)
+    if out.as_json:
+        out.json(answer.to_json())
+    else:
+        show_answer(out, [answer])
+
+
 def chat(args: Namespace, out: Output) -> None:
-    with open_library_to_change(args) if args.paths else open_library(args, sample=False) as library:
-        if args.paths:
-            report = library_commands.add_sources(library, args.paths)
+    from ui.server import access_for, listen, serve
+
+    access = access_for(args.host)
+    with ExitStack() as stack:
+        listener = stack.enter_context(listen(args.port, args.host))
+        library = stack.enter_context(
+            open_library_to_change(args) if args.paths else open_library(args, False)
+        )
+        if args.paths:  # The chat embeds them while it serves.
+            report = library_commands.store_sources(library, args.paths)
             tell(library_commands.summarise(report, library))
             library_commands.tell_skipped(report)
-        from ui.page import serve
-
-        with open_writer(args) as writer:
-            serve(library, writer, port=args.port, open_browser=not args.no_browser, sample=args.sample)
+        writer = stack.enter_context(open_writer(args))
+        names = [args.host, *args.allow_host]
+        serve(
+            library,
+            writer,
+            listener,
+            access,
+            names=names,
+            open_browser=not args.no_browser,
+            sample=args.sample,
+        )
 
 
 def evaluate(args: Namespace, out: Output) -> int:
@@ -89,6 +122,26 @@ def evaluate(args: Namespace, out: Output) -> int:
     return command.run(
         args, lambda sample: open_library(args, sample or args.sample), lambda: open_writer(args)
     )
+
+
+def _filter(args: Namespace, library: Library) -> Filter:
+    years = (args.since or args.year, args.until or args.year)
+    papers = [paper.id for paper in library_commands.known_papers(library, args.paper)]
+    return Filter(tuple(args.venue), years, tuple(args.author), tuple(papers))
+
+
+def _require_format(file: Path | None) -> None:
+    if file and file.suffix.lower() not in ANSWER_SUFFIXES:
+        raise CitewellError(f"The format of {file} is unknown. End its name in {', '.join(ANSWER_SUFFIXES)}.")
+    if file and not file.parent.is_dir():
+        raise CitewellError(f"There is no folder {file.parent}. Make it, or choose another --out.")
+
+
+def _saving(snapshots: Iterable[Answer], args: Namespace) -> Iterator[Answer]:
+    for answer in snapshots:
+        yield answer
+        if answer.done and args.out:
+            args.out.write_bytes(answer_file(answer, args.out.suffix.lower(), sample=args.sample).encode())
 
 
 def _json_replies(

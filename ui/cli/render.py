@@ -6,6 +6,7 @@ from dataclasses import replace
 from index_store.paper import Paper
 from rag.answer import Answer, Check, Span
 from ui.cli.output import Output
+from ui.documents import link
 
 VERDICTS = {"supported": "Supported.", "contradicted": "Contradicted.", "not_found": "Not found."}
 
@@ -30,16 +31,23 @@ def show_answer(out: Output, snapshots: Iterable[Answer]) -> None:
             if sentence not in shown:
                 shown.append(sentence)
                 out.line(sentence)
+    cells = {row.paper: row.cells for row in answer.table.rows} if answer.table else {}
+    spans = [span for claim in answer.claims if claim.origin == "model" for span in claim.citations]
     for number, paper in enumerate(answer.papers, 1):
         out.line()
-        spans = [span for claim in answer.claims if claim.origin == "model" for span in claim.citations]
         _show_source(out, f"[{number}] ", paper, spans)
-    if answer.withheld or answer.notes:
+        for column, cell in zip(
+            answer.table.columns if answer.table else (), cells.get(paper.id, ()), strict=False
+        ):
+            out.line(f"{column}: {answer.cell_text(cell)}", indent=4)
+    notes = [*answer.notes, *[f"Filter: {answer.filter.describe()}."] * bool(answer.filter)]
+    notes += [f"For the full list, ask: {answer.more}"] * bool(answer.more)
+    if answer.withheld or notes:
         out.line()
     for withheld in answer.withheld:
         # The words themselves are left to --json: a terminal cannot fold them away.
         out.line(f"A sentence was withheld: {withheld.reason}", faint=True)
-    for note in answer.notes:
+    for note in notes:
         out.line(f"Note: {note}", faint=True)
 
 
@@ -53,14 +61,12 @@ def show_check(out: Output, check: Check, papers: Sequence[Paper]) -> None:
 def _sentences(answer: Answer) -> list[str]:
     if not (answer.done or answer.claims):
         return []  # Until then, the lead may still change.
-    parts = [replace(answer, claims=())]
-    parts += [replace(answer, status="answered", lead="", claims=(claim,)) for claim in answer.claims]
-    return [part.text for part in parts if part.text]
+    claims = () if answer.is_table_alone else answer.claims
+    return [*filter(None, [replace(answer, claims=()).text]), *map(answer.cited, claims)]
 
 
 def _show_source(out: Output, marker: str, paper: Paper, spans: Iterable[Span]) -> None:
     out.line(marker + describe(paper), hang=len(marker))
-    link = paper.url or (paper.doi and f"https://doi.org/{paper.doi}")
-    out.line(f"id {paper.id}  {link or ''}".strip(), indent=4, faint=True)
+    out.line(f"id {paper.id}  {link(paper) or ''}".strip(), indent=4, faint=True)
     for start, end in sorted({(span.start, span.end) for span in spans if span.paper == paper.id}):
         out.line(f"“{paper.abstract[start:end]}”", indent=4, faint=True)

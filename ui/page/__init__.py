@@ -1,5 +1,1 @@
-"""The chat page. Importing this package is light: Gradio loads when `serve` is called."""
-
-from ui.page.server import serve
-
-__all__ = ["serve"]
+"""The chat page, in Gradio."""

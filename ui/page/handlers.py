@@ -1,18 +1,26 @@
 """What happens on each of the page's events."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
 
-from ui.page.chat import Chat
+from rag.comparison import read_columns
+from ui.jobs import explain
+from ui.page.chat import Chat, Turn
+from ui.page.forms import Form
 from ui.page.render import render
+from ui.page.tab import ACTIONS, Tab
 from ui.page.upload import Upload
-from ui.page.workspace import Workspace
+from ui.workspace import Workspace
 
-CHATS_KEPT = 256
+TABS_KEPT = 256
+# What an action or an answer can change, in the order of their outputs.
+REGIONS = ("transcript", "scope", "view", "paper", "upload", "question")
+
+Updates = list[Any]
 
 
 class Handlers:
@@ -20,51 +28,64 @@ class Handlers:
         self._workspace = workspace
         # Not gr.State: that holds a connection open for each tab, of the six that a browser allows,
         # and it forgets the chat of a laptop that has slept.
-        self._chat = lru_cache(CHATS_KEPT)(lambda session: Chat(workspace))
+        self._tabs = lru_cache(TABS_KEPT)(lambda owner, session: Tab(workspace, owner))
 
-    def status(self) -> tuple[str, str, str]:
+    def status(self) -> tuple[str, ...]:
         """The header's facts, the notices under it, and the welcome."""
         status = self._workspace.status()
-        return (
-            render("facts", status=status),
-            render("notices", status=status),
-            render("welcome", status=status),
-        )
+        return tuple(render(region, status=status) for region in ("facts", "notices", "welcome"))
 
-    async def ask(self, question: str | None, request: gr.Request) -> AsyncIterator[tuple[Any, Any]]:
-        """The transcript and the question box, as the answer grows."""
+    def act(self, event: gr.EventData, request: gr.Request) -> Updates:
+        form = Form(event._data)
+        try:
+            return _updates(ACTIONS[form.text("do")](self._tab(request), form))
+        except Exception as error:
+            return _updates({"upload": render("message", text=explain(error), is_error=True)})
+
+    async def ask(self, question: str | None, request: gr.Request) -> AsyncIterator[Updates]:
+        """A question from the box."""
         if not question or not question.strip():
             gr.Info("The question is empty. Type one first.", duration=4)
-            yield gr.skip(), gr.skip()
+            yield _updates({})
             return
-        chat = self._chat(request.session_hash)
-        turn = chat.ask(question.strip())
-        box = ""
-        try:
-            async for changed in turn.run():
-                # A question that failed goes back in the box, to be mended.
-                yield self._transcript(chat) if changed else gr.skip(), question if turn.error else box
-                box = gr.skip()
-        finally:
-            turn.stop()  # The tab may have been closed.
+        async for updates in self._answer(request, lambda chat: chat.ask(question.strip()), question):
+            yield updates
 
-    async def stop(self, request: gr.Request) -> None:
-        self._chat(request.session_hash).stop()
+    async def run(self, event: gr.EventData, request: gr.Request) -> AsyncIterator[Updates]:
+        """A question or a comparison from a button."""
+        form = Form(event._data)
 
-    async def new_chat(self, request: gr.Request) -> tuple[str, str]:
-        """An empty transcript and paper panel."""
-        self._chat(request.session_hash).clear()
-        return "", ""
+        def begin(chat: Chat) -> Turn:
+            if form.text("question"):
+                return chat.ask(form.text("question"), form.text("about"))
+            return chat.compare(form.text("chosen").split(), read_columns(form.text("columns")))
 
-    async def open_paper(self, citation: gr.EventData, request: gr.Request) -> str:
-        turn = self._chat(request.session_hash).turn(citation.turn)
-        paper = turn.paper(citation.paper) if turn else None
-        return render("paper", turn=turn, paper=paper, spans=str(citation.spans))
+        async for updates in self._answer(request, begin, None):
+            yield updates
 
     async def add_files(self, files: list[str] | None) -> AsyncIterator[str]:
         upload = Upload(self._workspace, [Path(file) for file in files or []])
         async for _ in upload.run():
             yield render("upload", upload=upload)
 
-    def _transcript(self, chat: Chat) -> str:
-        return render("transcript", turns=chat.turns, loading=self._workspace.loading)
+    async def _answer(
+        self, request: gr.Request, begin: Callable[[Chat], Turn], typed: str | None
+    ) -> AsyncIterator[Updates]:
+        tab = self._tab(request)
+        turn = begin(tab.chat)
+        at_first = {"view": ""} | ({"question": ""} if typed else {"paper": ""})
+        try:
+            async for changed in turn.run():
+                # A question that failed goes back in the box, to be mended.
+                box = {"question": typed} if turn.error and typed else {}
+                yield _updates((tab.conversation() if changed else {}) | at_first | box)
+                at_first = {}
+        finally:
+            turn.stop()  # The tab may have been closed.
+
+    def _tab(self, request: gr.Request) -> Tab:
+        return self._tabs(request.request.state.owner, request.session_hash)
+
+
+def _updates(changed: Mapping[str, str]) -> Updates:
+    return [changed.get(region, gr.skip()) for region in REGIONS]

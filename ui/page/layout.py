@@ -4,10 +4,10 @@ from pathlib import Path
 
 import gradio as gr
 
-from ui.page.handlers import Handlers
-from ui.page.jobs import POLL_SECONDS
+from ui.jobs import POLL_SECONDS
+from ui.page.handlers import REGIONS, Handlers
 from ui.page.render import render
-from ui.page.workspace import Workspace
+from ui.workspace import Workspace
 
 STATIC = Path(__file__).parent / "static"
 STATUS_SECONDS = 2
@@ -25,16 +25,20 @@ def build_page(workspace: Workspace) -> gr.Blocks:
         with gr.Column(elem_id="shell"):
             with gr.Row(elem_id="top"):
                 _html("brand", render("brand"))
+                nav = _html("nav", render("nav"))
                 facts = _html("facts")
                 add = gr.UploadButton("Add papers", file_count="multiple", elem_id="add")
-                new_chat = gr.Button("New chat", elem_id="new-chat")
+                gr.Button("New chat", elem_id="new-chat")
             notices = _html("notices")
             with gr.Row(elem_id="desk"):
                 with gr.Column(elem_id="chat"):
                     with gr.Column(elem_id="scroller"):
                         welcome = _html("welcome")
                         transcript = _html("transcript")
+                        view = _html("view")
                     upload = _html("upload")
+                    _html("chosen", render("chosen"))
+                    scope = _html("scope", render("scope", within=None))
                     with gr.Row(elem_id="composer"):
                         question = gr.Textbox(
                             label="Question",
@@ -46,7 +50,7 @@ def build_page(workspace: Workspace) -> gr.Blocks:
                             elem_id="question",
                         )
                         ask = gr.Button("Ask", elem_id="ask")
-                        stop = gr.Button("Stop", elem_id="stop")
+                        gr.Button("Stop", elem_id="stop")
                 paper = _html("paper")
 
         # No limit on concurrency: someone who waits for the writer should already see their evidence.
@@ -54,10 +58,12 @@ def build_page(workspace: Workspace) -> gr.Blocks:
         direct = {**queued, "queue": False}
         timer = gr.Timer(STATUS_SECONDS)
         gr.on([page.load, timer.tick], handlers.status, None, [facts, notices, welcome], **direct)
-        gr.on([question.submit, ask.click], handlers.ask, question, [transcript, question], **queued)
-        stop.click(handlers.stop, **direct)
-        new_chat.click(handlers.new_chat, None, [transcript, paper], **direct)
-        transcript.cite(handlers.open_paper, None, paper, trigger_mode="multiple", **direct)
+        changing = [transcript, scope, view, paper, upload, question]
+        changing.sort(key=lambda region: REGIONS.index(region.elem_id))
+        gr.on([question.submit, ask.click], handlers.ask, question, changing, **queued)
+        nav.run(handlers.run, None, changing, trigger_mode="multiple", **queued)
+        acted = nav.act(handlers.act, None, changing, trigger_mode="multiple", **direct)
+        acted.then(None, js="() => { delete document.body.dataset.wait; }")
         add.upload(handlers.add_files, add, upload, trigger_mode="multiple", **queued)
     # Gradio polls its idle queue a thousand times a second, on cores that the writer needs. It has no option.
     page._queue.sleep_when_free = page._queue.progress_update_sleep_when_free = POLL_SECONDS

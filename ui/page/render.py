@@ -2,27 +2,21 @@
 
 import re
 from collections.abc import Iterable
+from datetime import datetime
 from itertools import groupby
-from urllib.parse import quote
 
 import jinja2
 
 from index_store.paper import Paper
 from rag.answer import Span
+from ui.documents import link
+from ui.page.formulas import typeset
 
-_WEB_URL = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 _OFFSETS = re.compile(r"(\d{1,9})-(\d{1,9})")
 
 
 def render(template: str, **values: object) -> str:
     return _TEMPLATES.get_template(f"{template}.html").render(values).strip()
-
-
-def link(paper: Paper) -> str | None:
-    """The paper's place on the web. A file may give any URL, and only http and https are safe to follow."""
-    if paper.url and _WEB_URL.fullmatch(paper.url):
-        return paper.url
-    return f"https://doi.org/{quote(paper.doi)}" if paper.doi else None
 
 
 def offsets(spans: Iterable[Span], paper: Paper) -> str:
@@ -41,6 +35,10 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def day(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds).strftime("%Y-%m-%d %H:%M")
+
+
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__),
     autoescape=True,
@@ -49,4 +47,6 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters.update(link=link, offsets=offsets, highlight=highlight, counted=counted)
+_TEMPLATES.filters.update(
+    link=link, offsets=offsets, highlight=highlight, counted=counted, typeset=typeset, day=day
+)

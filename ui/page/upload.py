@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ui.page.jobs import Job
-from ui.page.workspace import Workspace
+from ui.jobs import Job
+from ui.workspace import Workspace
 
 if TYPE_CHECKING:
     from index_store.library import AddReport
@@ -30,7 +30,9 @@ class Upload(Job):
         return text
 
     def _work(self) -> None:
-        self.report = self._workspace.add(self._paths, self._advance)
+        self.report = self._workspace.store(self._paths, self._advance)
+        self._changed()
+        self._workspace.index(self._advance)
 
     def _advance(self, what: str, done: int, total: int) -> None:
         self.progress = (what, done, total)  # The next pulse shows it.

@@ -7,7 +7,7 @@ import pytest
 from index_store.sample import open_sample
 from rag.ollama import WriterState
 from tests.ui.page.stand_ins import ScriptedEngine, serving
-from ui.page.workspace import Workspace
+from ui.workspace import Workspace
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
 

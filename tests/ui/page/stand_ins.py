@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from index_store.paper import Paper
 from index_store.sentences import sentence_spans
 from rag.answer import Answer, Claim, Evidence
-from ui.page.app import Server
-from ui.page.server import listen
+from ui.server import listen
+from ui.server.app import Server
 
 NAPS = Paper(
     id="naps",

@@ -10,7 +10,7 @@ from index_store.library import Library
 from index_store.sample import open_sample
 from rag.engine import Engine
 from tests.ui.page.stand_ins import FINS, NAPS, ask, sentence, serving
-from ui.page.workspace import Workspace
+from ui.workspace import Workspace
 
 pytestmark = [pytest.mark.browser, pytest.mark.models]
 

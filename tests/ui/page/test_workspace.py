@@ -4,9 +4,9 @@ import time
 from index_store.errors import CitewellError
 from index_store.progress import no_progress
 from index_store.sample import open_sample
-from ui.page import workspace as workspace_module
-from ui.page.jobs import explain
-from ui.page.workspace import Workspace
+from ui import workspace as workspace_module
+from ui.jobs import explain
+from ui.workspace import Workspace
 
 
 def status_when(workspace, condition):

@@ -17,8 +17,8 @@ function reveal() {
 }
 
 document.addEventListener("click", (event) => {
-  const citation = event.target.closest("[data-paper]");
-  if (!citation) return;
+  const citation = event.target.closest("[data-paper], .topic");
+  if (!citation || element.contains(citation)) return;
   opener?.removeAttribute("aria-current");
   opener = citation;
   opener.setAttribute("aria-current", "true");

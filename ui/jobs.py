@@ -18,7 +18,8 @@ class Job:
 
     def __init__(self) -> None:
         self.running = True
-        self.error: str | None = None
+        self.fault: Exception | None = None
+        self.error: str | None = None  # The fault, in one line.
         self._version = 0
 
     async def run(self) -> AsyncIterator[bool]:
@@ -43,7 +44,7 @@ class Job:
         try:
             self._work()
         except Exception as error:
-            self.error = explain(error)
+            self.fault, self.error = error, explain(error)
         finally:
             self.running = False
 

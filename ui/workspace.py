@@ -1,23 +1,32 @@
-"""What all open pages share: the library or the sample, the engine, and the state of both."""
+"""What the page and the API share: the library or the sample, the engine, and the state of both."""
 
 from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ui.page.jobs import explain
+from index_store.errors import CitewellError
+from ui.jobs import explain
 
 if TYPE_CHECKING:
+    from index_store.chats import Chats
     from index_store.library import AddReport, Library
     from index_store.progress import Progress
     from rag.engine import Engine
     from rag.ollama import ManagedWriter, WriterState
 
 RETRY_SECONDS = 30
+MAX_QUESTIONS = 32  # Being answered, or waiting.
+_LONGEST_PAUSE = 30  # Seconds for which embedding gives way to questions, before it does one more batch.
+
+
+class BusyError(CitewellError):
+    """The queue is full."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,9 @@ class Status:
     loading: bool
     examples: tuple[str, ...]
     problem: str | None
+    pending: int = 0
+    questions: int = 0
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -51,13 +63,16 @@ class Workspace:
         sample: bool = False,
     ) -> None:
         self._engine = engine
-        self._writer = writer
+        self.writer = writer
         self._open_sample = open_sample
         self._sample_asked = sample
         self._sample_engine: Engine | None = None
         self._prepared: _Prepared | None = None
         self._opening = threading.Lock()
         self._preparing = threading.Lock()
+        self._questions = 0
+        self._answered = threading.Condition()
+        self._indexing_fault: str | None = None
 
     @property
     def loading(self) -> bool:
@@ -71,11 +86,56 @@ class Workspace:
             self._sample_engine = self._sample_engine or self._engine.with_library(self._open_sample())
             return self._sample_engine
 
-    def add(self, paths: Sequence[Path], progress: Progress) -> AddReport:
+    def require_room(self) -> None:
+        if self._questions >= MAX_QUESTIONS:
+            raise BusyError(
+                f"{MAX_QUESTIONS} questions are being answered or waiting. Try again in a moment."
+            )
+
+    @contextmanager
+    def admitted(self) -> Iterator[Engine]:
+        """The engine, for one piece of work that counts against the length of the queue."""
+        with self._answered:
+            self.require_room()
+            self._questions += 1
+        try:
+            yield self.engine()
+        finally:
+            with self._answered:
+                self._questions -= 1
+                self._answered.notify_all()
+
+    def chats(self, owner: str) -> Chats:
+        """They are kept in the user's own library, also those about the sample."""
+        return self._engine.library.chats(owner)
+
+    def store(self, paths: Sequence[Path], progress: Progress) -> AddReport:
         """Add files to the user's own library, which takes the sample's place from then on."""
-        report = self._engine.library.add(paths, progress)
+        report = self._engine.library.store(paths, progress)
         self._sample_asked = False
         return report
+
+    def index(self, progress: Progress) -> None:
+        """Embed what was stored, leaving the cores to questions while there are any."""
+
+        def between_batches(what: str, done: int, total: int) -> None:
+            progress(what, done, total)
+            with self._answered:
+                # While it fills Chroma, it holds a lock that questions wait for.
+                self._answered.wait_for(lambda: what != "Embedding" or not self._questions, _LONGEST_PAUSE)
+
+        self._engine.library.index(between_batches)
+        self._indexing_fault = None
+
+    def index_in_background(self) -> None:
+        def index() -> None:
+            try:
+                self.index(lambda *_: None)
+            except Exception as error:
+                self._indexing_fault = explain(error)
+
+        if self._engine.library.pending():
+            threading.Thread(target=index, name="index", daemon=True).start()
 
     def status(self) -> Status:
         """The state right now, whichever process changed the library. It waits for no model."""
@@ -86,10 +146,13 @@ class Workspace:
         return Status(
             sample=sample or self._engine.library.is_sample,
             papers=engine.library.count() if engine else None,
-            writer=self._writer.state,
+            writer=self.writer.state,
             loading=prepared is None,
             examples=prepared.examples if prepared and prepared.sample == sample else (),
-            problem=prepared.problem if prepared else None,
+            problem=(prepared.problem if prepared else None) or self._indexing_fault,
+            pending=engine.library.pending() if engine else 0,
+            questions=self._questions,
+            notes=tuple(engine.library.notes()) if engine else (),
         )
 
     def prepare_in_background(self) -> None:

@@ -1,21 +1,26 @@
-"""The web application: Gradio mounted on FastAPI, behind the guard."""
+"""The web application: the API, the exports and Gradio, behind the guard."""
 
 import socket
+from collections.abc import Collection
 
 import gradio as gr
 import uvicorn
 from fastapi import FastAPI
+from fastapi.responses import JSONResponse
 
-from ui.page.guard import Guard
+from index_store.errors import CitewellError
+from ui import api
+from ui.page.downloads import download_routes
 from ui.page.layout import STATIC, build_page
-from ui.page.workspace import Workspace
-
-MAX_UPLOAD = "500mb"
+from ui.server.access import Access
+from ui.server.guard import MAX_UPLOAD_BYTES, Guard
+from ui.workspace import Workspace
 
 
 class Server(uvicorn.Server):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(uvicorn.Config(build_app(workspace), log_level="warning", proxy_headers=False))
+    def __init__(self, workspace: Workspace, access: Access, names: Collection[str] = ()) -> None:
+        app = Guard(_build_app(workspace), access, names)
+        super().__init__(uvicorn.Config(app, log_level="warning", proxy_headers=False, ws="none"))
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Hang up first, as if each tab had closed. Otherwise Ctrl-C would wait for every answer to end."""
@@ -24,10 +29,12 @@ class Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def build_app(workspace: Workspace) -> FastAPI:
+def _build_app(workspace: Workspace) -> FastAPI:
     app = FastAPI(openapi_url=None)
-    app.add_middleware(Guard)
-    # The mount takes every path, so routes of our own must be added before it.
+    app.add_exception_handler(CitewellError, lambda _, error: JSONResponse({"error": str(error)}, 400))
+    app.mount(api.PREFIX, api.build_api(workspace))
+    app.include_router(download_routes(workspace))
+    # This mount takes every path that is left.
     # Each option that Gradio would otherwise read from the environment is given here.
     gr.mount_gradio_app(
         app,
@@ -39,7 +46,7 @@ def build_app(workspace: Workspace) -> FastAPI:
         head="".join(f"<style>{path.read_text('utf-8')}</style>" for path in sorted(STATIC.glob("*.css"))),
         favicon_path=str(STATIC / "icon.svg"),
         footer_links=[],
-        max_file_size=MAX_UPLOAD,
+        max_file_size=MAX_UPLOAD_BYTES,
         run_history=False,
         show_error=False,
         enable_monitoring=False,

@@ -6,8 +6,8 @@ import httpx
 import pytest
 
 from index_store.errors import CitewellError
-from ui.page import server
-from ui.page.server import listen
+from ui import server
+from ui.server import listen
 
 
 def test_a_busy_port_is_one_line_and_without_a_port_the_next_is_taken(monkeypatch):

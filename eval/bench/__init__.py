@@ -1,0 +1,1 @@
+"""Speed and size, each measured beside what it is compared with. docs/speed.md gives the methods."""

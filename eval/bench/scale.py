@@ -1,0 +1,117 @@
+"""Reading, search and memory in a library ten times the size."""
+
+import resource
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from eval.bench.measure import Measure, timed
+from eval.bench.stand_ins import StandInEmbedder, write_recombined
+from index_store.errors import CitewellError
+from index_store.library import Library
+from index_store.paper import Record
+from index_store.progress import Progress
+from index_store.readers import read_path
+from rag.filters import Filter
+
+FACTOR = 10
+
+
+def measure_scale(
+    paths: Sequence[Path], questions: Sequence[str], folder: Path, progress: Progress
+) -> Iterator[Measure]:
+    records = [item for path in paths for _, item in read_path(path) if isinstance(item, Record)]
+    if not records:
+        raise CitewellError("No abstract could be read. Name files of abstracts.")
+    folder.mkdir(parents=True, exist_ok=True)
+    sizes = (len(records), FACTOR * len(records))
+    files = [folder / f"{size}.jsonl" for size in sizes]
+    for size, file in zip(sizes, files, strict=True):
+        write_recombined(records, size, file)
+        with Library(file.with_suffix(""), StandInEmbedder()) as library:
+            if library.pending() or not library.count():
+                library.add([file], progress)
+    between = f"{sizes[1]:,} papers against {sizes[0]:,}"
+
+    (few, few_peak), (many, many_peak) = (_in_new_process(_read, file) for file in files)
+    detail = f"{many:.1f} s and {many_peak * 1000:.0f} MB against {few:.1f} s and {few_peak * 1000:.0f} MB"
+    yield Measure("reading", f"Reading {between}", many / few, "times as long", detail)
+
+    venue, _ = Counter(record.venue for record in records).most_common(1)[0]
+    filters = {"search": Filter(), "filtered_search": Filter(venues=(venue,) if venue else ())}
+    filters["narrow_search"] = Filter(authors=next((r.authors[:1] for r in records if r.authors), ()))
+    for name, (small, large) in _search_times(files, questions, filters, progress).items():
+        what = f"Search, {between}" + (f" ({filters[name].describe()})" if filters[name] else "")
+        detail = f"{large * 1000:.0f} ms against {small * 1000:.0f} ms; medians of {len(questions)} questions"
+        yield Measure(name, what, large / small, "times as long", f"{detail}, stand-in vectors", at_most=2)
+
+    _, peak = _in_new_process(_use, files[1].with_suffix(""), questions)
+    detail = (
+        "peak, with every model and Gradio loaded, after the questions and the topic map; stand-in vectors"
+    )
+    yield Measure("memory", f"Memory at {sizes[1]:,} papers, without Ollama", peak, "GB", detail, at_most=3)
+
+
+def _search_times(
+    files: Sequence[Path], questions: Sequence[str], filters: dict[str, Filter], progress: Progress
+) -> dict[str, list[float]]:
+    from rag.engine import Engine
+    from rag.models import Models
+
+    medians = {}
+    with ExitStack() as stack:
+        embedder, models = StandInEmbedder(), Models()
+        models.load("ranker")
+        libraries = [stack.enter_context(Library(file.with_suffix(""), embedder)) for file in files]
+        engines = [Engine(library, None, models) for library in libraries]
+        for name, within in filters.items():
+            if name != "search" and not within:
+                continue
+            times = []
+            # The two take turns, so that whatever else the machine does slows both. The first turn warms up.
+            for done, question in enumerate(["warm up", *questions]):
+                progress(f"Timing {name.replace('_', ' ')}", done, len(questions))
+                times.append([timed(engine.search, question, within=within) for engine in engines])
+            medians[name] = [median(column) for column in zip(*times[1:], strict=True)]
+    return medians
+
+
+def _read(file: Path) -> None:
+    for _ in read_path(file):
+        pass
+
+
+def _use(folder: Path, questions: Sequence[str]) -> None:
+    import gradio  # noqa: F401
+
+    from rag.engine import Engine
+    from rag.topics import topics
+
+    with Library(folder, StandInEmbedder()) as library:
+        engine = Engine(library)
+        engine.warm()
+        for question in questions:
+            for claim in engine.ask(question).claims[:1]:
+                engine.check(f"It is shown that {claim.text[:500]}", claim.citations[0].paper)
+        topics(library)
+
+
+def _in_new_process(work: Callable[..., None], *arguments: Any) -> tuple[float, float]:
+    """Its seconds, and its peak memory in GB."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(_with_peak, work, *arguments).result()
+
+
+def _with_peak(work: Callable[..., None], *arguments: Any) -> tuple[float, float]:
+    seconds = timed(work, *arguments)
+    if sys.platform == "darwin":
+        return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e9
+    # Linux's getrusage would include the peak of the process that started this one.
+    kilobytes = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    return seconds, int(kilobytes) * 1024 / 1e9
