@@ -54,8 +54,7 @@ def candidates(
         return set(keyword_scores(database, telling, limit, None))
     ranked = keyword_scores(database, telling, limit * _SPARE_HITS, None)
     found = [paper for paper in ranked if paper in among][:limit]
-    is_whole = len(found) == limit or len(ranked) < limit * _SPARE_HITS
-    return set(found if is_whole else keyword_scores(database, telling, limit, among))
+    return set(found if len(found) > limit // 2 else keyword_scores(database, rarest, limit, among))
 
 
 def containing(database: Database, phrase: str) -> set[str]:

@@ -8,7 +8,7 @@ from index_store.library import Library
 from index_store.paper import Paper
 from rag import answerable, roles
 from rag.answer import Answer, Evidence, Row, Table
-from rag.evidence import choose
+from rag.evidence import ranked
 from rag.models import Models
 from rag.outline import outline
 from rag.question import Question, understand
@@ -37,6 +37,7 @@ _COLUMNS = re.compile(
 _ASKS = re.compile(r"(?:what|which|who|where|when|why|how|is|are|does|do|was|were|can)\b", re.IGNORECASE)
 _MAX_COLUMN_WORDS = 5
 _SURE_MARGIN = 2.0
+_WORDS_NEEDED = 0.6
 
 
 def split_columns(question: Question) -> tuple[Question, tuple[str, ...]]:
@@ -84,10 +85,10 @@ def _cell(paper: Paper, column: str, library: Library, models: Models) -> list[E
     name = next(iter(outline(paper).names), "this work")
     question = understand(column if _ASKS.match(column) else f"What is the {column.lower()} of {name}?")
     reading = read(question, question.text, paper, models)
-    choices = choose(question, [reading])
-    if not answerable.is_stated(question, [reading], choices, library):
-        return []
-    # A heading says less than a question, so the sentence needs its words or a reader that is sure.
-    worded = [choice for choice in choices if len(wanted & stems(choice.evidence.text)) > len(wanted) / 2]
-    sure = [choice for choice in choices[:1] if choice.extracts and reading.margin > _SURE_MARGIN]
-    return [choice.evidence for choice in (worded or sure)[:1]]
+    choices = ranked([reading])
+    own = {c.sentence.start for c in reading.candidates if not (c.sentence.background or c.sentence.is_link)}
+    # A heading says less than a question, so a sentence needs most of its words, or a reader that is sure.
+    sure = [c for c in choices[:1] if c.extracts and reading.margin > _SURE_MARGIN]
+    sure = sure if sure and answerable.is_stated(question, [reading], choices, library) else []
+    worded = [c for c in choices if len(wanted & stems(c.evidence.text)) > len(wanted) * _WORDS_NEEDED]
+    return [choice.evidence for choice in (*worded, *sure) if choice.evidence.start in own][:1]

@@ -1,11 +1,13 @@
 """Step 3: the few sentences to answer from."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from index_store.paper import Paper
+from rag import roles
 from rag.answer import Evidence
 from rag.outline import outline
 from rag.question import Question
@@ -30,6 +32,7 @@ WEIGHTS = {
     "why: gives a means": 0.74,
     "why: reports a test": -1.49,
 }
+_SUMMARISE = re.compile(r"\b(?:summar|overview)", re.IGNORECASE)
 _MIN_SHARE = 0.05
 _MIN_SHARE_FOR_THE_WRITER = 0.15
 _MAX_FOR_A_FACT = 3
@@ -45,6 +48,13 @@ class Choice:
 
 def choose(question: Question, readings: Sequence[Reading]) -> list[Choice]:
     """From one paper's readings, one for each part of the question. Best first."""
+    choices = ranked(readings)
+    limit = _MAX_FOR_AN_EXPLANATION if question.wants_explanation or len(readings) > 1 else _MAX_FOR_A_FACT
+    return [choice for choice in choices[:limit] if choice.share >= min(_MIN_SHARE, choices[0].share)]
+
+
+def ranked(readings: Sequence[Reading]) -> list[Choice]:
+    """Every sentence that was read, best first."""
     by_part = [_shares(reading) for reading in readings]
     choices = [
         Choice(
@@ -54,9 +64,7 @@ def choose(question: Question, readings: Sequence[Reading]) -> list[Choice]:
         )
         for i, candidate in enumerate(readings[0].candidates)
     ]
-    choices.sort(key=lambda choice: -choice.share)
-    limit = _MAX_FOR_AN_EXPLANATION if question.wants_explanation or len(readings) > 1 else _MAX_FOR_A_FACT
-    return [choice for choice in choices[:limit] if choice.share >= min(_MIN_SHARE, choices[0].share)]
+    return sorted(choices, key=lambda choice: -choice.share)
 
 
 def summary(paper: Paper, question: Question) -> list[Choice]:
@@ -65,7 +73,10 @@ def summary(paper: Paper, question: Question) -> list[Choice]:
     own = [s for s in sentences if not (s.background or s.is_link)] or list(sentences)
     named = [s for s in own if any(mentions(s.text, name) for name in question.names)]
     first = own.index(next(iter(named or [s for s in own if s.introduces] or own)))
-    return [Choice(Evidence(paper, s.start, s.end), 0.5) for s in own[first : first + 2]]
+    evidence = [Evidence(paper, s.start, s.end) for s in own[first : first + 2]]
+    if _SUMMARISE.search(question.text):
+        evidence += [*roles.result(paper), *roles.caveats(paper)]
+    return [Choice(sentence, 0.5) for sentence in dict.fromkeys(evidence)]
 
 
 def for_the_writer(choices: Sequence[Choice]) -> list[Choice]:

@@ -28,6 +28,7 @@ _NAME = re.compile(r"[^\W\d_][\w'’-]*\.?(?: [^\W\d_][\w'’-]*\.?){0,3}")
 _ET_AL = re.compile(r"(?: et al\b\.?| and colleagues)?")
 _AFTER_PAPERS = re.compile(rf"\b{_PAPERS}\s*$", re.IGNORECASE)
 _BEFORE_PAPERS = re.compile(rf" {_PAPERS}\b| only\W*$", re.IGNORECASE)
+_ASKS_AGAIN = re.compile(r"(?:(?:what|how) about |and |now )*", re.IGNORECASE)
 # "Since 2024" is a filter and "since 1900" a part of the subject, if the library starts in 2025.
 _YEARS_AROUND = 5
 _FILTERS_KEPT = 8
@@ -251,6 +252,7 @@ def _is_anchored(match: re.Match[str]) -> bool:
         or (match["only"] and ends_there)
         or _AFTER_PAPERS.search(before)
         or _BEFORE_PAPERS.match(after)
+        or (_ASKS_AGAIN.fullmatch(before) and not words(after))
     )
 
 

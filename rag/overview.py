@@ -14,7 +14,7 @@ from rag.subject import find_subject
 from rag.words import content_words, stems
 
 _POINTS = 4
-_RANKED = 12
+_CONSIDERED = 40
 _SIMILAR = 8
 _POINTS_AT_A_PAPER = stems("paper work study abstract method approach first second third")
 
@@ -30,14 +30,26 @@ def overview(question: Question, earlier: Sequence[Paper], search: Search, model
     listed = list_papers(understand(more), search, models)
     if listed.status != "answered":
         return None
-    # Members share the subject's words. The ranker can also tell a defence from the attack that it meets.
-    points = [roles.contribution(paper) for paper in listed.papers[:_RANKED]]
-    logits = models.rank(question.topic, [f"{point.paper.title or ''} {point.text}" for point in points])
-    best = sorted(points, key=lambda point: -logits[points.index(point)])[:_POINTS]
+    best = _most_central(question.topic, listed.papers[:_CONSIDERED])
     evidence = [sentence for point in best for sentence in (point, *roles.caveats(point.paper))]
     size = len(listed.papers)
     lead = f"From {len(best)} of the {size:,} papers" if size > len(best) else "From every paper"
     return _quoting(question, f"{lead} on “{question.topic}”:", evidence, more=more)
+
+
+def _most_central(topic: str, members: Sequence[Paper]) -> list[Evidence]:
+    """Attacks also speak of defences. What a paper does is in its title and its contribution."""
+    points = [roles.contribution(paper) for paper in members]
+    places = [(stems(point.paper.title or point.text), stems(point.text)) for point in points]
+    # A word of the subject that few members have there tells the most.
+    weights = {
+        word: 1 - sum(word in title for title, _ in places) / (len(places) + 1) for word in stems(topic)
+    }
+    merit = {
+        point: sum(weight * (2 * (word in title) + (word in sentence)) for word, weight in weights.items())
+        for point, (title, sentence) in zip(points, places, strict=True)
+    }
+    return sorted(points, key=lambda point: -merit[point])[:_POINTS]
 
 
 def similar_papers(question: Question, earlier: Sequence[Paper], search: Search) -> Answer:
@@ -58,10 +70,10 @@ def similar_papers(question: Question, earlier: Sequence[Paper], search: Search)
 
 
 def _meant(question: Question, earlier: Sequence[Paper], search: Search) -> Paper | None:
-    is_named = bool(set(stems(question.topic)) - _POINTS_AT_A_PAPER)
-    if not earlier and not is_named:
+    topic = question.topic if question.kind == "similar" else ""
+    if not earlier and not stems(topic) - _POINTS_AT_A_PAPER:
         return None
-    wanted = understand(question.topic if content_words(question.topic) else "this paper")
+    wanted = understand(topic if content_words(topic) else "this paper")
     # The filter limits what is found, not what it is like.
     subject = find_subject(wanted, earlier, search.unfiltered())
     if not subject.certain and answerable.unknown_name(wanted, subject.papers, search.library):

@@ -18,9 +18,25 @@ _LIST = re.compile(
     rf"^(?:which|what|how many|are there(?: any)?|any|(?:list|show|find|give|count)(?: me)?(?: all)?(?: of)?(?: the)?)"
     rf" (?:(?!(?:do|does|did|is|are|was|were|these|those|two|both) )[\w-]+ ){{0,4}}{_PAPERS}\b"
     r"(?! (?:does|did|do(?! not\b| we\b| i\b| you\b))\b)"  # "How many papers did the survey read?"
-    rf"|^(?:[\w-]+ ){{0,2}}{_PAPERS} (?:that|on|about|involving|using|by|from|since)\b"
+    rf"|^(?:(?!(?:two|three|both|these|those|some) )[\w-]+ ){{0,2}}{_PAPERS} (?:that|on|about|involving|using|by|from|since)\b"
     r"|^(?:what|which|any|is there(?: any)?) (?:work|research|results) (?:is there|exists|has been done|on)\b",
     re.IGNORECASE,
+)
+_CLAUSE_START = re.compile(
+    r"(?:^|[.!?:;,]\s+)(?:(?:please|so|and|now|ok|okay|(?:can|could) you|tell me|I (?:want|need)|I['’]d like"
+    r"|I(?: am|['’]m) looking for|(?:a|the) list of)[, ]+)*",
+    re.IGNORECASE,
+)
+_BARE_LIST = re.compile(
+    rf"(?!{_ASKS}|compare|summar)(?:(?!(?:two|both|these|those|the) )[\w-]+ ){{1,5}}{_PAPERS}"
+    r"(?:\W*$|\W+(?:please|list|name|count|show|how many|which)\b)",
+    re.IGNORECASE,
+)
+_SPEAKER = re.compile(
+    r"^(?:I|we|my|our)\b.*?\b(?:on|with|in|into|about|study|studying|research|researching|is) ", re.IGNORECASE
+)
+_ENDS_BY_POINTING = re.compile(
+    r"\b(?:it|this|that|them|(?:this|that) (?:topic|area|subject))\W*$", re.IGNORECASE
 )
 _FIELD = rf"(?:the |these |my |recent |all )*(?:{_PAPERS}|work|research|literature|library)"
 _ON = r"(?:on|in|about|for|with|regarding|around)"
@@ -78,7 +94,7 @@ class Question:
     wants_number: bool
     wants_explanation: bool
     points_back: bool  # It has a word such as "it" that may stand for an earlier subject.
-    topic: str  # What an overview is of, or what similar papers are to be like.
+    topic: str  # What an overview is of, what similar papers are to be like, or the request for a list.
 
 
 def understand(question: str) -> Question:
@@ -115,7 +131,20 @@ def _intent(text: str) -> tuple[Intent, str]:
         return "similar", match[1]
     if match := _OVERVIEW.match(text):
         return "overview", match[1]
-    return "list" if _LIST.search(text) else "compare" if _COMPARE.search(text) else "answer", ""
+    if request := _list_request(text):
+        return "list", request
+    return "compare" if _COMPARE.search(text) else "answer", ""
+
+
+def _list_request(text: str) -> str | None:
+    """The clause that asks for a list, with what follows it. Where it ends in "it", what came before stands in."""
+    for opening in _CLAUSE_START.finditer(text):
+        before, clause = text[: opening.start()], text[opening.end() :]
+        if _LIST.match(clause):
+            subject = _SPEAKER.sub("", before).strip(" .,:;")
+            pointer = _ENDS_BY_POINTING.search(clause) if content_words(subject) else None
+            return f"papers on {subject}" if pointer else clause
+    return text if _BARE_LIST.match(text) else None
 
 
 def _parts(text: str) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from index_store.library import Library
 from index_store.paper import Paper
 from rag.filters import Filter
 from rag.models import Models
+from rag.question import Question
 from rag.ranking import NamedFirst, RerankWhenUnsure
 from rag.retriever import HybridRetriever, Method, holders_of, to_hit
 from rag.words import is_coined
@@ -45,6 +46,16 @@ class Search:
 
     def is_named(self, question: str, paper: Paper) -> bool:
         return self._named_first.named(question, paper)
+
+    def named_outside(self, question: Question) -> Paper | None:
+        """A paper that the question names and the filter excludes, unless one that passes also has the name."""
+        for name in question.names if self._among is not None else ():
+            holders = holders_of(name, self.library)
+            if holders.isdisjoint(self._among or ()):
+                for paper in self.library.get(sorted(holders)[:_DEPTH]):
+                    if self.is_named(question.text, paper):
+                        return paper
+        return None
 
     def is_only_holder(self, names: Sequence[str], paper: Paper) -> bool:
         """Whether one of the names is coined and is in this paper alone."""

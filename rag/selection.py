@@ -9,7 +9,7 @@ from rag import answerable
 from rag.answer import Answer, Kind
 from rag.comparison import compare, split_columns
 from rag.evidence import Choice, choose, summary
-from rag.lists import list_papers
+from rag.lists import list_papers, lists_by_pointing
 from rag.models import Models
 from rag.outline import outline
 from rag.overview import overview, similar_papers
@@ -23,7 +23,7 @@ _NOT_STATED = "The abstract does not say."
 _SENTENCES_PER_COMPARED_PAPER = 3
 _SAYS_NOTHING_MORE = stems(
     "method approach framework study idea main summary overview propose contribution differ difference contrast "
-    "comparison first second third two three four"
+    "comparison first second third two three four new novel"
 )
 
 
@@ -34,10 +34,10 @@ class Selection:
 
 
 def select(question: Question, earlier: Sequence[Paper], search: Search, models: Models) -> Selection:
+    if question.kind == "similar" or (len(earlier) == 1 and lists_by_pointing(question, search.library)):
+        return Selection(similar_papers(question, earlier, search))
     if question.kind == "list":
         return Selection(list_papers(question, search, models))
-    if question.kind == "similar":
-        return Selection(similar_papers(question, earlier, search))
     if question.kind == "overview" and (points := overview(question, earlier, search, models)):
         return Selection(points)
     return _about_papers(question, earlier, search, models)
@@ -45,6 +45,11 @@ def select(question: Question, earlier: Sequence[Paper], search: Search, models:
 
 def _about_papers(question: Question, earlier: Sequence[Paper], search: Search, models: Models) -> Selection:
     library = search.library
+    if outside := search.named_outside(question):
+        lead = (
+            f"“{outside.label}” is outside the filter ({search.within.describe()}). Clear the filter first."
+        )
+        return Selection(Answer(question.text, "no_match", lead=lead))
     whole = question
     question, columns = split_columns(question)
     subject = find_subject(question, earlier, search)
@@ -58,8 +63,11 @@ def _about_papers(question: Question, earlier: Sequence[Paper], search: Search, 
         return _no_match(question, search, unknown)
     if len(subject.papers) > 1:
         if _asks_nothing_more(question, subject.papers):
-            return Selection(compare(whole.text, subject.papers, columns, library, models))
-        return _comparison(whole, subject.papers, subject.certain, columns, search, models)
+            selection = Selection(compare(whole.text, subject.papers, columns, library, models))
+        else:
+            selection = _comparison(whole, subject.papers, subject.certain, columns, search, models)
+        notes = (f"No abstract mentions “{unknown}”.",) if unknown else ()
+        return replace(selection, answer=replace(selection.answer, notes=notes))
 
     (paper,) = subject.papers
     if _asks_nothing_more(question, [paper]) and (

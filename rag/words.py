@@ -27,6 +27,8 @@ paper papers people researchers said say says sort summarise summarize use used 
 """
 STOP_WORDS = frozenset((_FUNCTION_WORDS + _PAPER_WORDS).split())
 _BRITISH = re.compile(r"(?<=\w{3})(?:is(?=ation|e[sdr]?$|ing$)|our(?=s?$|al$))")
+# The stemmer keeps "defend" from "defense" and "defence", and "expand" from "expansion".
+_VERB_OF_A_NOUN = re.compile(r"(?:(?<=\w\wfe)n[dc]|(?<=\w\wpa)nd|(?<=\w\whe)nd)$")
 
 
 def words(text: str) -> list[str]:
@@ -41,7 +43,14 @@ def content_words(text: str) -> list[str]:
 def stem(word: str) -> str:
     american = _BRITISH.sub(lambda ending: "iz" if ending.group() == "is" else "or", word)
     # A stemmer must not be shared between threads; making one is cheap.
-    return str(Stemmer.Stemmer("english", 0).stemWord(american))
+    return _VERB_OF_A_NOUN.sub("ns", Stemmer.Stemmer("english", 0).stemWord(american))
+
+
+def spellings(word: str) -> set[str]:
+    """Words to look up, so that the keyword index, which has its own stemmer, finds all with this one's stem."""
+    root = stem(word)
+    related = [root[:-1] + ending for ending in ("d", "se", "ce", "sion")] if root.endswith("ns") else []
+    return {word, root, *(other for other in related if stem(other) == root)}
 
 
 def stems(text: str) -> set[str]:

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import settings
 
 from index_store.library import Library
-from tests.doubles import ScriptedWriter, ToyEmbedder
+from tests.conference import PAPERS
+from tests.doubles import ScriptedWriter, ToyEmbedder, ToyModels
 
 settings.register_profile("citewell", derandomize=True, deadline=None, database=None)
 settings.load_profile("citewell")
@@ -19,8 +20,8 @@ def home(tmp_path_factory, monkeypatch):
     """No test sees the user's data or settings, or another test's."""
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("CITEWELL_HOME", str(folder))
-    monkeypatch.delenv("CITEWELL_LIBRARY", raising=False)
-    monkeypatch.delenv("CITEWELL_MODEL", raising=False)
+    for name in ("LIBRARY", "MODEL", "CHROMA", "PASSWORD", "TOKEN"):
+        monkeypatch.delenv(f"CITEWELL_{name}", raising=False)
     return folder
 
 
@@ -54,6 +55,15 @@ def jsonl(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def conference(library, jsonl):
+    """An engine with toy models over the papers of `tests/conference.py`."""
+    from rag.engine import Engine
+
+    library.add([jsonl(*PAPERS)])
+    return Engine(library, None, ToyModels())
 
 
 @pytest.fixture(scope="session")

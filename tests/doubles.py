@@ -6,6 +6,10 @@ from zlib import crc32
 
 import numpy as np
 
+from index_store.sentences import sentence_spans
+from rag.models import Extract, Inference
+from rag.words import stems
+
 
 class ToyEmbedder:
     """A hashed bag of words. `embedded` lists every text that it was given, queries apart."""
@@ -28,6 +32,23 @@ class ToyEmbedder:
         for word in set(re.findall(r"\w+", text.lower())) or {""}:
             vector[crc32(f"{word} {self.name}".encode()) % self.dimensions] += 1
         return vector / np.linalg.norm(vector)
+
+
+class ToyModels:
+    """A ranker, a reader and a checker that only compare words."""
+
+    def load(self, *jobs):
+        pass
+
+    def rank(self, question, passages):
+        return [3.0 * len(stems(question) & stems(passage)) - 8 for passage in passages]
+
+    def read(self, question, text):
+        spans = [(3.0 * len(stems(question) & stems(text[a:b])) - 5, a, b) for a, b in sentence_spans(text)]
+        return [Extract(start, end, margin) for margin, start, end in sorted(spans, reverse=True)]
+
+    def infer(self, premise, sentence):
+        return Inference(float(stems(sentence) <= stems(premise)), 0.0)
 
 
 class ScriptedWriter:

@@ -19,6 +19,10 @@ def says(*pieces, ending="stop"):
     return lines
 
 
+def is_warm_up(body):
+    return (body or {}).get("options", {}).get("num_predict") == 1
+
+
 class MockOllama(ThreadingHTTPServer):
     def __init__(self, port=0):
         super().__init__(("127.0.0.1", port), Handler)
@@ -40,7 +44,7 @@ class MockOllama(ThreadingHTTPServer):
         self.server_close()
 
     def bodies(self, path):
-        return [body for asked, _, body in self.requests if asked == path]
+        return [body for asked, _, body in self.requests if asked == path and not is_warm_up(body)]
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -69,10 +73,7 @@ class Handler(BaseHTTPRequestHandler):
             self.send(getattr(self, self.path.split("/")[2])(body))
 
     def chat(self, body):
-        return self.server.reply
-
-    def generate(self, body):
-        return [{"response": "", "done": True, "done_reason": "load"}]
+        return says(ending="length") if is_warm_up(body) else self.server.reply
 
     def pull(self, body):
         if self.server.registry is None:

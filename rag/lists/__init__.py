@@ -14,14 +14,14 @@ from rag.models import Models
 from rag.question import Question
 from rag.search import Search
 
-__all__ = ["list_papers"]
+__all__ = ["list_papers", "lists_by_pointing"]
 
 _GROUPS_SHOWN = 8
 
 
 def list_papers(question: Question, search: Search, models: Models) -> Answer:
     library, within = search.library, search.within
-    request = read_request(question.text, library)
+    request = read_request(question.topic, library)
     scope = within.ids(library)
     among = f"{len(scope):,} paper{'s' * (len(scope) != 1)}" + (f" ({within.describe()})" if within else "")
     if not scope:
@@ -58,6 +58,15 @@ def list_papers(question: Question, search: Search, models: Models) -> Answer:
         evidence=evidence,
         mentions=mentions,
         notes=_notes(request, members, library),
+    )
+
+
+def lists_by_pointing(question: Question, library: Library) -> bool:
+    """Whether a list's only subject is something said earlier: "Which other papers study this?"."""
+    return (
+        question.kind == "list"
+        and question.points_back
+        and not read_request(question.topic, library).subjects
     )
 
 

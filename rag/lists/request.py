@@ -14,7 +14,8 @@ _OPENING = re.compile(
 )
 _NOUN = re.compile(rf"^((?:\S+ ){{0,6}}?){_PAPERS}\b(?!-)", re.IGNORECASE)
 _ASIDE = re.compile(
-    r",? and (?:which|what|how|who|list|name)\b.*|[?!].*|\.(?: (?-i:[A-Z]).*)?$|,? please\b"
+    r"(?:,? and|[,:;]) (?:which|what|how|who|list|name|count them|show them)\b.*"
+    r"|[?!].*|\.(?: (?-i:[A-Z]).*)?$|,? please\b"
     r"|\b(?:in|from) (?:the|this|my|our) (?:library|collection)\b|\b(?:is|are) there\b|\bdo (?:we|i|you) have\b"
     r"|\b(?:has|have) been (?:done|published)\b|\bin total\b",
     re.IGNORECASE,
@@ -28,11 +29,11 @@ _PREPOSITION = re.compile(r" (?:for|of|in|on|to|with|against) .*", re.IGNORECASE
 # What any paper does with its subject. Left out only where they open a subject, and never as nouns ("evaluation").
 _VERBS = """
 address adopt analyse analyze apply build concern consider contain cover deal describe design develop discuss
-employ evaluate examine exist explore extend focus improve include introduce investigate involve leverage look
-mention offer present propose provide relate rely report study suggest tackle talk touch try use utilize
+employ evaluate examine exist explore extend focus improve include introduce investigate involve leverage look make
+mention offer present propose provide relate rely report study suggest tackle take talk touch try use utilize
 """
 _FILLERS = """
-analysing analyzing applies area based field form involving kind kinds new novel proposing regarding relating
+advantage analysing analyzing making applies area based field form involving kind kinds new novel proposing regarding relating
 studies subject topic using variant variants way ways
 """
 _SCAFFOLDING = frozenset(
@@ -72,7 +73,7 @@ def read_request(text: str, library: Library) -> Request:
 
 def facets(subject: str) -> list[str]:
     """The parts of a subject that a paper may treat in different sentences."""
-    parts = re.split(r" (?:and|for|in|on|with|using|via|through) ", subject, flags=re.IGNORECASE)
+    parts = re.split(r" (?:and|for|in|on|with|using|via|through|against) ", subject, flags=re.IGNORECASE)
     return [part for part in parts if content_words(part)] or [subject]
 
 

@@ -10,7 +10,7 @@ from index_store.paper import Paper
 from rag.lists.glossary import Phrase, glossary, phrase, spelt_out
 from rag.lists.request import VAGUE, facets
 from rag.outline import Sentence, outline
-from rag.words import STOP_WORDS, compounds, stem, words
+from rag.words import STOP_WORDS, compounds, spellings, stem, words
 
 _VAGUE_WEIGHT = 0.3
 # What is left of a match without its vague noun: "world" is not "world model", but "Markov chain" will do.
@@ -102,7 +102,7 @@ class Wording:
         return [self._term(word, (stem(last), stem(word)) in pairs) for last, word in pairwise(["", *kept])]
 
     def _term(self, word: str, bound: bool) -> Term:
-        papers = self._library.containing(word) | self._library.containing(stem(word))
+        papers = set[str]().union(*map(self._library.containing, spellings(word)))
         for acronym, meaning in self._acronyms.items():
             if stem(word) in meaning:
                 papers |= self._users[acronym]

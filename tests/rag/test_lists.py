@@ -6,14 +6,14 @@ from types import SimpleNamespace
 import pytest
 
 from index_store.library import Library
+from rag.engine import Engine
 from rag.filters import Filter
-from rag.lists import list_papers
 from rag.lists.glossary import definitions
 from rag.lists.request import read_request
 from rag.question import understand
 from tests.doubles import ToyEmbedder
 
-RANKER = SimpleNamespace(rank=lambda _question, passages: [-11.0] * len(passages))
+RANKER = SimpleNamespace(rank=lambda _question, passages: [-11.0] * len(passages), load=lambda *jobs: None)
 NAMED = {
     "long": (
         "Tidal wave networks",
@@ -48,9 +48,7 @@ def library(tmp_path_factory):
 
 @pytest.fixture
 def ask(library):
-    return lambda text, within=None: list_papers(
-        understand(text), SimpleNamespace(library=library), RANKER, within
-    )
+    return lambda text, within=None: Engine(library, None, RANKER).ask(text, within=within)
 
 
 def titles(*keys):
@@ -115,6 +113,9 @@ def test_what_the_library_lacks_is_no_match(ask, question):
     [
         ("Which papers propose, analyse or build on owls?", ("owls",)),
         ("how many papers study owls, and which are they?", ("owls",)),
+        ("barn owl papers, name them", ("barn owl",)),
+        ("I am writing about glaciers. Which papers measure them?", ("glaciers",)),
+        ("Hello, can you list papers that make use of clay?", ("clay",)),
         ("list all the owl papers", ("owl",)),
         ("Which papers propose a variant of pruning or apply it to a new problem?", ("pruning",)),
         (
@@ -127,7 +128,7 @@ def test_what_the_library_lacks_is_no_match(ask, question):
 )
 def test_the_subject_is_what_is_left_without_the_asking(library, question, subjects):
     assert understand(question).kind == "list"
-    assert read_request(question, library).subjects == subjects
+    assert read_request(understand(question).topic, library).subjects == subjects
 
 
 def test_a_question_about_one_paper_s_sources_is_no_list():

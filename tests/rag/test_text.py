@@ -129,7 +129,7 @@ def test_names_are_told_by_their_spelling():
     [
         ("Which papers are about tides?", "list"),
         ("how many papers study owls", "list"),
-        ("What do these papers say about tides?", "answer"),
+        ("What do these papers say about tides?", "overview"),
         ("Which baselines is it compared against?", "answer"),
         ("LockPick vs TideCast", "compare"),
     ],

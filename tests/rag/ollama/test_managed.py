@@ -7,6 +7,7 @@ import pytest
 from index_store.errors import CitewellError
 from rag.ollama import ManagedWriter, ModelError, catalog, client
 from rag.ollama.catalog import DEFAULT_MODEL, FALLBACK_MODEL
+from rag.prompt import PREFIX
 from rag.writer import Message, WriterError
 from tests.ollama_mock import MockOllama
 
@@ -49,7 +50,8 @@ def test_the_model_is_loaded_with_the_context_that_it_writes_with(server):
     with ManagedWriter() as writer:
         writer.prepare()
         say(writer)
-    [load], [chat] = server.bodies("/api/generate"), server.bodies("/api/chat")
+    load, chat = (body for path, _, body in server.requests if path == "/api/chat")
+    assert load["messages"][: len(PREFIX)] == [vars(message) for message in PREFIX]
     assert load["options"]["num_ctx"] == chat["options"]["num_ctx"]
     assert server.bodies("/api/pull") == []
 

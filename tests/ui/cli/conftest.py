@@ -4,7 +4,6 @@ from dataclasses import dataclass
 import pytest
 
 from tests.doubles import ToyEmbedder
-from tests.ollama_mock import MockOllama
 from ui import cli
 
 NAPS = {
@@ -41,13 +40,6 @@ class Ran:
         assert line.startswith("citewell: ")
         assert "Unexpected" not in line
         return line
-
-
-@pytest.fixture
-def ollama(monkeypatch):
-    with MockOllama() as server:
-        monkeypatch.setenv("OLLAMA_HOST", server.host)
-        yield server
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ class ScriptedEngine:
         self.paper = library.papers()[0]
         self.spans = (Span(self.paper.id, 25, 53),)
 
-    def search(self, query, k):
+    def search(self, query, k, within):
         print("A library's chatter")
         return self.library.papers()[:k]
 
@@ -32,9 +32,9 @@ class ScriptedEngine:
             raise CitewellError(f"No paper has the id {paper!r}.")
         return Check("contradicted", self.spans, "The abstract gives 71%.")
 
-    def stream(self, question, history, quotes):
+    def stream(self, question, history, quotes, within):
         if "cats" in question:
-            yield Answer(question, "no_match", lead=f"Nothing, after {[old.question for old in history]}.")
+            yield Answer(question, "no_match", lead=f"Nothing, after {history}.")
             return
         answer = Answer(question, "answered", papers=(self.paper,), done=False)
         yield answer

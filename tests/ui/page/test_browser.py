@@ -9,7 +9,7 @@ from index_store.errors import CitewellError
 from index_store.library import Library
 from rag.answer import Withheld
 from rag.ollama import WriterState
-from tests.ui.page.stand_ins import FINS, NAPS, answer_from, ask, sentence
+from tests.ui.stand_ins import FINS, NAPS, answer_from, ask, sentence
 
 pytestmark = pytest.mark.browser
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from index_store.library import Library
 from index_store.sample import open_sample
 from rag.engine import Engine
-from tests.ui.page.stand_ins import FINS, NAPS, ask, sentence, serving
+from tests.ui.stand_ins import FINS, NAPS, ask, sentence, serving
 from ui.workspace import Workspace
 
 pytestmark = [pytest.mark.browser, pytest.mark.models]

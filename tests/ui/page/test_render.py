@@ -1,25 +1,29 @@
 import re
 from dataclasses import replace
 from html import unescape
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from rag.answer import Answer
-from tests.ui.page.stand_ins import FINS, NAPS, answer_from, sentence
+from tests.ui.stand_ins import FINS, NAPS, answer_from, sentence
 from ui.page.chat import Turn
+from ui.page.formulas import typeset
 from ui.page.render import highlight, link, render
 
 
 def finished(answer):
-    turn = Turn(None, "Asked?", ())
+    turn = Turn(SimpleNamespace(workspace=None, id="chat", is_saved=False), "Asked?", ())
     turn.answer, turn.running = answer, False
     return turn
 
 
-def transcript(answer):
-    return render("transcript", turns=[finished(answer)], loading=False)
+def transcript(answer, page=0):
+    turn = finished(answer)
+    turn.page, turn.chat.turns = page, [turn]
+    return render("transcript", chat=turn.chat, loading=False)
 
 
 def words(html):
@@ -69,13 +73,33 @@ def test_not_stated_links_to_the_paper_and_no_match_does_not():
     assert words(no_match) == "Asked? No match Nothing in these 2 abstracts."
 
 
-def test_a_long_list_holds_every_member_and_folds_all_but_ten():
+def test_the_pages_of_a_long_list_hold_every_member_once():
     members = [sentence(replace(FINS, id=str(n), label=f"Paper {n}"), 1) for n in range(1, 103)]
-    html = transcript(answer_from(*members, origin="quote", kind="list", lead="102 of 500 papers."))
-    shown, folded = map(words, html.split('<details class="more"'))
-    assert "102 of 500 papers." in shown
-    assert re.findall(r"\[(\d+)\]", shown) == [str(n) for n in range(1, 11)]
-    assert re.findall(r"\[(\d+)\]", folded) == [str(n) for n in range(11, 103)]
+    answer = answer_from(*members, origin="quote", kind="list", lead="102 of 500 papers.")
+    pages = [words(transcript(answer, page)) for page in range(11)]
+    assert re.findall(r"\[(\d+)\]", " ".join(pages)) == [str(n) for n in range(1, 103)]
+    assert "101 to 102 of 102" in pages[-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("O(n^2) and X^2GNN", "O(n<sup>2</sup>) and X<sup>2</sup>GNN"),
+        ("x_(t+1) = ε^-1.5 log_2 n", "x<sub>t+1</sub> = ε<sup>-1.5</sup> log<sub>2</sub> n"),
+        ("e^(x^2)", "e<sup>x<sup>2</sup></sup>"),
+        ("a^(<b>)", "a<sup>&lt;b&gt;</sup>"),
+        ("$5 and $10, a*b*c, snake_case, https://example.org/a_b, _x_ ^", None),
+    ],
+)
+def test_powers_and_indices_render_and_all_else_stays_as_written(text, html):
+    assert typeset(text) == (html or text)
+
+
+@given(st.text("a1^_()<>& ", max_size=30))
+def test_typesetting_loses_no_letter_and_adds_no_other_tag(text):
+    plain = re.sub(r"</?su[bp]>", "", typeset(text))
+    assert "<" not in plain
+    assert re.sub(r"[_^()]", "", unescape(plain)) == re.sub(r"[_^()]", "", text)
 
 
 @pytest.mark.parametrize(
@@ -84,9 +108,18 @@ def test_a_long_list_holds_every_member_and_folds_all_but_ten():
 )
 def test_the_panel_gives_venue_and_year_once_and_invents_nothing(venue, year, line):
     paper = replace(FINS, title=FINS.label, venue=venue, year=year)
-    html = render("paper", turn=finished(answer_from(sentence(paper, 0))), paper=paper, spans="")
-    assert words(html) == words(f"Source [1] × {paper.label} {line} {paper.abstract}")
+    html = render(
+        "paper",
+        turn=finished(answer_from(sentence(paper, 0))),
+        paper=paper,
+        current=paper,
+        sample=False,
+        spans="",
+    )
+    assert words(html) == words(
+        f"Source [1] × {paper.label} {line} {paper.abstract} Summarise Papers like this Ask only this"
+    )
 
 
 def test_a_marker_from_a_chat_that_is_gone_says_so():
-    assert "Ask the question again" in render("paper", turn=None, paper=None, spans="0-5")
+    assert "no longer here" in render("paper", turn=None, paper=None, spans="0-5")

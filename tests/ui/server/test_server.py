@@ -28,7 +28,7 @@ def test_an_impossible_port_is_one_line(port):
 
 
 def test_importing_the_package_loads_no_web_library():
-    code = "import sys, ui.page; sys.exit(bool({'gradio', 'fastapi', 'uvicorn'} & set(sys.modules)))"
+    code = "import sys, ui.server; sys.exit(bool({'gradio', 'fastapi', 'uvicorn'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[3]).returncode == 0
 
 
@@ -53,4 +53,4 @@ def test_gradio_publishes_nothing_and_reports_to_nobody(url):
         assert client.get("/gradio_api/info").json()["named_endpoints"] == {}
         [uploaded] = client.post("/gradio_api/upload", files={"files": ("mine.txt", b"Private.")}).json()
         for target in [uploaded, f"{url}/config"]:
-            assert client.get(f"/gradio_api/file={target}").text == "Citewell serves no files."
+            assert client.get(f"/gradio_api/file={target}").json() == {"error": "Citewell serves no files."}

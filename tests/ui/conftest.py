@@ -5,8 +5,9 @@ from types import SimpleNamespace
 import pytest
 
 from index_store.sample import open_sample
-from rag.ollama import WriterState
-from tests.ui.page.stand_ins import ScriptedEngine, serving
+from rag.ollama import ManagedWriter, WriterState
+from tests.ollama_mock import MockOllama, says
+from tests.ui.stand_ins import ScriptedEngine, serving
 from ui.workspace import Workspace
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -42,6 +43,29 @@ def url(workspace):
         yield url
 
 
+@pytest.fixture
+def ollama(monkeypatch):
+    with MockOllama() as server:
+        monkeypatch.setenv("OLLAMA_HOST", server.host)
+        yield server
+
+
+@pytest.fixture
+def instance(conference, ollama):
+    """A workspace in which only the models are stand-ins. Its writer is the mock Ollama's "tiny"."""
+    ollama.models["tiny"] = {}
+    ollama.reply = says("Harbour floods are forecast by TideCast.")
+    with ManagedWriter("tiny") as conference.writer:
+        conference.writer.prepare()
+        yield Workspace(conference, conference.writer, lambda: open_sample(conference.library.embedder))
+
+
+@pytest.fixture
+def site(instance):
+    with serving(instance) as url:
+        yield url
+
+
 @pytest.fixture(scope="module")
 def browser():
     program = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
@@ -60,14 +84,15 @@ def visit(browser):
     context = browser.new_context()
     faults = []
 
-    def visit(url, width=1366):
+    def visit(url, width=1366, path=""):
         page = context.new_page()
         page.set_viewport_size({"width": width, "height": 768})
         page.on("pageerror", faults.append)
         page.on("request", lambda sent: sent.url.startswith((url, "data:", "blob:")) or faults.append(sent))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line))
-        page.goto(url)
-        page.locator(".welcome").wait_for()
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto(url + path)
+        page.locator(".welcome, input[type=password], .swagger-ui").first.wait_for(state="attached")
         return page
 
     yield visit

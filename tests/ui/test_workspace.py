@@ -21,7 +21,7 @@ def test_the_sample_on_request_gives_way_to_added_papers(own_papers, engine, man
     with open_sample(embedder) as sample:
         workspace = Workspace(engine, managed_writer, lambda: sample, sample=True)
         assert workspace.engine().library is sample
-        workspace.add([jsonl("Bees count to four.")], no_progress)
+        workspace.store([jsonl("Bees count to four.")], no_progress)
         assert workspace.engine() is engine
         assert (engine.library.count(), sample.count()) == (3, 57)
 

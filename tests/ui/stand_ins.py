@@ -9,6 +9,7 @@ from index_store.paper import Paper
 from index_store.sentences import sentence_spans
 from rag.answer import Answer, Claim, Evidence
 from ui.server import listen
+from ui.server.access import Access
 from ui.server.app import Server
 
 NAPS = Paper(
@@ -72,7 +73,7 @@ class ScriptedEngine:
     def examples(self):
         return [f"What is new in {paper.label}?" for paper in self.library.papers()[:3]]
 
-    def stream(self, question, history, *, stop):
+    def stream(self, question, history, *, within, stop, quotes=False):
         self.calls.put(Call(self.library, question, history, stop))
         while not stop.is_set():
             with suppress(queue.Empty):
@@ -85,10 +86,10 @@ class ScriptedEngine:
 
 
 @contextmanager
-def serving(workspace):
+def serving(workspace, access=None, names=()):
     """The page's URL, served from a thread."""
     with listen(0) as listener:
-        server = Server(workspace)
+        server = Server(workspace, access or Access(), names)
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()
         try:
