@@ -46,11 +46,6 @@ def with_quotes(answer: Answer, choices: Sequence[Choice]) -> Answer:
     return answer
 
 
-def is_complete(answer: Answer, choices: Sequence[Choice]) -> bool:
-    """Whether the claims give what each of these sentences was chosen for."""
-    return all(_is_told(choice, answer.claims) for choice in choices)
-
-
 def _is_told(choice: Choice, claims: Sequence[Claim]) -> bool:
     """Whether claims that cite this sentence give what answers the question in it."""
     span = choice.evidence.span

@@ -79,13 +79,13 @@ def summary(paper: Paper, question: Question) -> list[Choice]:
     return [Choice(sentence, 0.5) for sentence in dict.fromkeys(evidence)]
 
 
-def for_the_writer(choices: Sequence[Choice]) -> list[Choice]:
+def for_the_writer(choices: Sequence[Choice]) -> list[Evidence]:
     """Each paper's best sentence, and its second if that is likely too: on a CPU, prompt tokens are the cost."""
     chosen = []
     for _, group in groupby(choices, key=lambda choice: choice.evidence.paper.id):
         best, *others = group
         chosen += [best, *(choice for choice in others[:1] if choice.share >= _MIN_SHARE_FOR_THE_WRITER)]
-    return sorted(chosen, key=lambda choice: -choice.share)
+    return [choice.evidence for choice in sorted(chosen, key=lambda choice: -choice.share)]
 
 
 def _shares(reading: Reading) -> list[float]:

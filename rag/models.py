@@ -109,9 +109,11 @@ def _load_ranker(folder: str) -> Any:
 
 
 def _load_reader(folder: str) -> Any:
+    from sentence_transformers.util import get_device_name
     from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
-    return AutoTokenizer.from_pretrained(folder), AutoModelForQuestionAnswering.from_pretrained(folder).eval()
+    model = AutoModelForQuestionAnswering.from_pretrained(folder).to(get_device_name())
+    return AutoTokenizer.from_pretrained(folder), model.eval()
 
 
 def _load_checker(folder: str) -> Any:

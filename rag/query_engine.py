@@ -15,7 +15,7 @@ from index_store.paper import Paper
 from rag import prompt, reply
 from rag.answer import Answer
 from rag.checker import Checker
-from rag.composer import is_complete, with_quotes, with_sentence
+from rag.composer import with_quotes, with_sentence
 from rag.evidence import for_the_writer
 from rag.question import Question, understand
 from rag.queues import WriterQueue
@@ -46,8 +46,7 @@ class CheckedQueryEngine(CustomQueryEngine):
         yield answer
         if answer.done:
             return
-        given = for_the_writer(selection.choices)
-        messages = prompt.messages(answer.question, [choice.evidence for choice in given])
+        messages = prompt.messages(answer.question, for_the_writer(selection.choices))
         note = None if self.writer and messages else QUOTES_ONLY
         draft: list[str] = []
         if not note:
@@ -61,8 +60,6 @@ class CheckedQueryEngine(CustomQueryEngine):
                         for sentence in islice(sentences, _MAX_SENTENCES):
                             answer = with_sentence(answer, sentence, checker)
                             yield answer
-                            if is_complete(answer, given):
-                                break
             except WriterError as fault:
                 rest = "The rest is quoted" if answer.claims else "This answer is quoted"
                 note = f"{STOPPED if stop.is_set() else fault} {rest} from the abstracts."

@@ -18,7 +18,10 @@ _LIST = re.compile(
     rf"^(?:which|what|how many|are there(?: any)?|any|(?:list|show|find|give|count)(?: me)?(?: all)?(?: of)?(?: the)?)"
     rf" (?:(?!(?:do|does|did|is|are|was|were|these|those|two|both) )[\w-]+ ){{0,4}}{_PAPERS}\b"
     r"(?! (?:does|did|do(?! not\b| we\b| i\b| you\b))\b)"  # "How many papers did the survey read?"
-    rf"|^(?:(?!(?:two|three|both|these|those|some) )[\w-]+ ){{0,2}}{_PAPERS} (?:that|on|about|involving|using|by|from|since)\b"
+    rf"|^(?:(?!(?:two|three|both|these|those|some) )[\w-]+ ){{0,2}}{_PAPERS}"
+    r" (?:that|on|about|involving|using|by|from|since)\b"
+    r"|^(?:(?:is there|do (?:we|i|you) have|list|show|find|give|me) )*(?:anything|everything) (?:on|about)\b"
+    r"|^what (?:is there|do (?:we|i|you) have|has been (?:done|written|published)) (?:on|about)\b"
     r"|^(?:what|which|any|is there(?: any)?) (?:work|research|results) (?:is there|exists|has been done|on)\b",
     re.IGNORECASE,
 )
@@ -28,15 +31,16 @@ _CLAUSE_START = re.compile(
     re.IGNORECASE,
 )
 _BARE_LIST = re.compile(
-    rf"(?!{_ASKS}|compare|summar)(?:(?!(?:two|both|these|those|the) )[\w-]+ ){{1,5}}{_PAPERS}"
-    r"(?:\W*$|\W+(?:please|list|name|count|show|how many|which)\b)",
+    rf"(?!{_ASKS}|compare|summar)(?:(?!(?:two|both|these|those|the) )[\w/,-]+ ){{1,7}}{_PAPERS}"
+    r"(?:\W*$|\W+(?:please|pls|plz|thanks|list|name|count|show|how many|which)\b)",
     re.IGNORECASE,
 )
 _SPEAKER = re.compile(
     r"^(?:I|we|my|our)\b.*?\b(?:on|with|in|into|about|study|studying|research|researching|is) ", re.IGNORECASE
 )
-_ENDS_BY_POINTING = re.compile(
-    r"\b(?:it|this|that|them|(?:this|that) (?:topic|area|subject))\W*$", re.IGNORECASE
+_NO_SUBJECT = re.compile(
+    rf"\b(?:it|this|that|them|(?:this|that) (?:topic|area|subject)|{_PAPERS}(?: are there)?)\W*$",
+    re.IGNORECASE,
 )
 _FIELD = rf"(?:the |these |my |recent |all )*(?:{_PAPERS}|work|research|literature|library)"
 _ON = r"(?:on|in|about|for|with|regarding|around)"
@@ -137,13 +141,12 @@ def _intent(text: str) -> tuple[Intent, str]:
 
 
 def _list_request(text: str) -> str | None:
-    """The clause that asks for a list, with what follows it. Where it ends in "it", what came before stands in."""
+    """The clause that asks for a list, with what follows it. Where it has no subject, what came before stands in."""
     for opening in _CLAUSE_START.finditer(text):
         before, clause = text[: opening.start()], text[opening.end() :]
         if _LIST.match(clause):
             subject = _SPEAKER.sub("", before).strip(" .,:;")
-            pointer = _ENDS_BY_POINTING.search(clause) if content_words(subject) else None
-            return f"papers on {subject}" if pointer else clause
+            return f"papers on {subject}" if content_words(subject) and _NO_SUBJECT.search(clause) else clause
     return text if _BARE_LIST.match(text) else None
 
 

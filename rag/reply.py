@@ -24,6 +24,13 @@ _REWRITES = [
         (r"^\s*(?:according to|based on) the (?:notes?|text|passage),\s*", re.IGNORECASE, ""),
         # A yes or no speaks of the question, which no abstract can support.
         (r"^\s*(?:yes|no)[,.!:]\s*", re.IGNORECASE, ""),
+        # These lean on a sentence of the abstract that the answer does not have.
+        (
+            r"^\s*(?:however|specifically|moreover|furthermore|to (?:this end|address this)),\s*",
+            re.IGNORECASE,
+            "",
+        ),
+        (r"(?<=\w['’]) (?=s\b)", 0, ""),
         (r"\b[Ww]e\b", 0, "the authors"),
         (r"\b[Oo]ur\b", 0, "the authors'"),
     ]

@@ -135,7 +135,7 @@ def _follows(question: Question, previous: Paper, best: Paper, named: Sequence[P
     if question.points_back:
         # A long question can hold what its own "it" stands for.
         return lead < 3 and len(foreign) < 5
-    if foreign and _NEW_TOPIC.match(question.text):
+    if (foreign and _NEW_TOPIC.match(question.text)) or (lead > 1 and foreign == specific):
         return False
     return (len(foreign) <= 1 and (lead <= 0 or len(specific) == 1)) or (
         lead <= 0 and len(foreign) <= len(specific) / 2

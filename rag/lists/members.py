@@ -8,12 +8,16 @@ from rag.lists.signs import Signs, gather
 from rag.lists.wording import Wording
 from rag.models import Models
 
-# A paper whose weighted signs add up to 1 is a member. docs/lists.md says what these were tuned on.
-_PROMINENCE, _COMPLETE, _LIKE_SUBJECT, _LIKE_EXAMPLES = 0.65, 0.25, 0.7, 0.75
-_OTHER_WORDS = 0.45  # Everyone's allowance when no paper puts the subject in the question's words.
+# A paper whose weighted signs add up to 1 is a member. docs/questions.md says what these were tuned on.
+_PROMINENCE, _COMPLETE, _LIKE_SUBJECT, _LIKE_EXAMPLES = 0.75, 0.25, 0.8, 0.7
+# Everyone's allowance when no paper puts the subject in the question's words. A large library gets less,
+# since more of its papers come close by chance.
+_OTHER_WORDS, _SMALL_LIBRARY = 0.5, 100
 _FAIR_PROMINENCE = 0.5
 # The more papers use the question's words, the more it says of a paper that it does not.
-_WORDS_AVOIDED, _USUAL_WORDING = 0.3, 60
+_WORDS_AVOIDED, _USUAL_WORDING = 0.6, 60
+# Where several papers use the subject's very words, one with only some of them is likely about its sibling.
+_SIBLING, _USERS_OF_A_TERM = 0.25, 4
 _FACET_MISSING = 0.2
 _OWN_USE = 0.55  # The prominence of one exact match in the sentence that says what the paper contributes.
 _PAPERS_RANKED = 3
@@ -40,10 +44,12 @@ def find(subject: str, library: Library, models: Models) -> list[Finding]:
         return []
     best = max(signs.match.prominence for signs in candidates)
     worded = sum(signs.match.complete for signs in candidates)
+    allowance = _OTHER_WORDS * (1 - best) * min(_SMALL_LIBRARY / library.count(), 1) ** 0.3
+    is_a_term = sum(min(signs.match.facets) == 1 for signs in candidates) >= _USERS_OF_A_TERM
     findings = [
         Finding(
             Evidence(s.paper, s.match.sentence.start, s.match.sentence.end),
-            _score(s, best, worded),
+            _score(s, best, worded, allowance) - _SIBLING * (is_a_term and 0 < min(s.match.facets) < 0.5),
             s.match.complete,
         )
         for s in candidates
@@ -51,7 +57,7 @@ def find(subject: str, library: Library, models: Models) -> list[Finding]:
     return [finding for finding in findings if finding.is_member or finding.has_the_words]
 
 
-def _score(signs: Signs, best_prominence: float, worded: int) -> float:
+def _score(signs: Signs, best_prominence: float, worded: int, allowance: float) -> float:
     if worded and len(signs.match.facets) > 1 and min(signs.match.facets) < _FACET_MISSING:
         return 0.0  # Being very much about A does not make a paper about "A and B".
     score = (
@@ -59,7 +65,7 @@ def _score(signs: Signs, best_prominence: float, worded: int) -> float:
         + (_COMPLETE if signs.match.complete else -_WORDS_AVOIDED * min(worded / _USUAL_WORDING, 1))
         + _LIKE_SUBJECT * signs.like_subject
         + _LIKE_EXAMPLES * signs.like_examples
-        + _OTHER_WORDS * (1 - best_prominence)
+        + allowance
     )
     is_own_use = min(signs.match.facets) == 1 and round(signs.match.prominence, 2) >= _OWN_USE
     return max(score, 1.0) if is_own_use else score

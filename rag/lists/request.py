@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from index_store.library import Library
 from rag.words import STOP_WORDS, content_words, stem, words
 
-_PAPERS = r"(?:papers?|abstracts|studies|articles|publications|works?|research|results)"
+_PAPERS = r"(?:papers?|abstracts|studies|articles|publications|works?|research|results|anything|everything)"
 _OPENING = re.compile(
     r"^(?:(?:please|can you|could you|which|what|how many|are there|is there|do (?:we|i|you) have|any|list|show"
     r"|find|give|count|me|all|every|of|the|these|those|them|a list|number)\b\W*)*",
@@ -15,7 +15,8 @@ _OPENING = re.compile(
 _NOUN = re.compile(rf"^((?:\S+ ){{0,6}}?){_PAPERS}\b(?!-)", re.IGNORECASE)
 _ASIDE = re.compile(
     r"(?:,? and|[,:;]) (?:which|what|how|who|list|name|count them|show them)\b.*"
-    r"|[?!].*|\.(?: (?-i:[A-Z]).*)?$|,? please\b"
+    r"|[?!].*|\.(?: (?-i:[A-Z]).*)?$|,? (?:please|pls|plz|thanks)\b"
+    r"| \([^()]*\)|,? (?:for (?:example|instance)|such as|e\.g\.).*"
     r"|\b(?:in|from) (?:the|this|my|our) (?:library|collection)\b|\b(?:is|are) there\b|\bdo (?:we|i|you) have\b"
     r"|\b(?:has|have) been (?:done|published)\b|\bin total\b",
     re.IGNORECASE,
@@ -33,8 +34,8 @@ employ evaluate examine exist explore extend focus improve include introduce inv
 mention offer present propose provide relate rely report study suggest tackle take talk touch try use utilize
 """
 _FILLERS = """
-advantage analysing analyzing making applies area based field form involving kind kinds new novel proposing regarding relating
-studies subject topic using variant variants way ways
+advantage analysing analyzing applies area based field form including involving kind kinds making new novel
+proposing regarding relating studies subject topic using variant variants way ways
 """
 _SCAFFOLDING = frozenset(
     [*(verb + ending for verb in _VERBS.split() for ending in ("", "s", "d", "ed", "ing")), *_FILLERS.split()]
@@ -82,7 +83,8 @@ def _subjects(text: str, library: Library) -> list[str]:
     # "Apply it to a new problem" names nothing, but "data" alone may be what was asked for.
     named = [piece for piece in pieces if any(stem(word) not in VAGUE for word in content_words(piece))]
     named = named or [piece for piece in pieces if piece][:1]
-    return list(dict.fromkeys(_completed(piece, named[-1], library) for piece in named))
+    named = [_completed(piece, named[-1], library) for piece in named]
+    return list(dict.fromkeys(_qualified(piece, named[0], library) for piece in named))
 
 
 def _bare(piece: str) -> str:
@@ -98,6 +100,12 @@ def _is_scaffolding(token: str) -> bool:
     if token.isupper() and len(token) > 1:
         return False
     return not words(token) or token.lower() in STOP_WORDS or token.lower() in _SCAFFOLDING
+
+
+def _qualified(piece: str, first: str, library: Library) -> str:
+    """In "image editing or restoration", "restoration" shares the word before "editing"."""
+    phrase = " ".join([*first.split()[:-1], piece])
+    return phrase if " " not in piece and library.containing(phrase) else piece
 
 
 def _completed(piece: str, last: str, library: Library) -> str:

@@ -9,10 +9,11 @@ from index_store.database import FILE_NAME
 from index_store.errors import CitewellError
 from index_store.library import Library
 from index_store.schema import MIGRATIONS
+from rag import saved
 from tests.doubles import ToyEmbedder
 from tests.index_store.studies import FISH, NAPS, nearest
 
-# Never regenerate it: it stands for the libraries that users already have.
+# Never regenerate the fixtures: they stand for the libraries that users already have.
 VERSION_1 = Path(__file__).with_name("library-v1.sql")
 
 
@@ -44,6 +45,20 @@ def test_a_version_1_library_opens_searches_and_merges(folder, jsonl):
         touched_up = NAPS["abstract"].replace("thought", "believed")
         assert library.add([jsonl(FISH, touched_up)]).unchanged == 2
     assert embedder.embedded == []
+
+
+def test_a_version_2_library_opens_with_its_saved_chat(tmp_path):
+    run_sql(tmp_path, VERSION_1.with_name("library-v2.sql").read_text(encoding="utf-8"))
+    with Library(tmp_path, ToyEmbedder(dimensions=32)) as library:
+        assert nearest(library, FISH["abstract"]) == [FISH["title"]]
+        (chat,) = library.chats().all()
+        fact, table = (saved.load(turn["answer"]) for turn in library.chats().turns(chat.id))
+    assert (chat.title, fact.text) == ("Sorters", "“We propose SockNet, a 9% faster sorter.” [1]")
+    assert (table.table.columns, table.papers[0].title, table.filter.years) == (
+        ("Method",),
+        NAPS["title"],
+        (2020, None),
+    )
 
 
 def test_a_migration_runs_once(folder, monkeypatch):

@@ -80,7 +80,7 @@ def test_papers_are_numbered_as_they_are_cited_and_each_once(engine, writer, pap
         "LockPick opens locks by listening to their pins. ",
         "TideCast is a model that forecasts tides.",
     )
-    answer = engine.ask("Compare LockPick and TideCast")
+    answer = engine.ask("Compare how LockPick and TideCast get their input")
     assert answer.kind == "compare"
     assert answer.papers == (paper("tidecast"), paper("lockpick"))
     assert re.findall(r"\[(\d)\]", answer.text)[:3] == ["1", "2", "1"]
