@@ -44,5 +44,11 @@ class Paper:
     url: str | None = None
     doi: str | None = None
 
+    @property
+    def published(self) -> str:
+        """Such as "ICML 2025", whether or not the venue's name has the year."""
+        year = "" if self.year is None or str(self.year) in (self.venue or "") else self.year
+        return f"{self.venue or ''} {year}".strip()
+
     def to_json(self) -> dict[str, Any]:
         return {**asdict(self), "authors": list(self.authors)}

@@ -1,6 +1,7 @@
 """The bundled sample: model-written summaries, in a library of their own."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 from typing import NoReturn
@@ -9,6 +10,7 @@ from index_store.embedder import DEFAULT_EMBEDDER, Embedder
 from index_store.errors import CitewellError
 from index_store.library import Library
 from index_store.locations import data_folder
+from index_store.paper import Paper
 from index_store.progress import Progress
 
 SAMPLE_FILE = Path(__file__).parent / "data" / "sample.jsonl"
@@ -43,6 +45,11 @@ def open_sample(embedder: Embedder | None = None, progress: Progress | None = No
         sample.close()
         raise
     return sample
+
+
+def for_export(papers: Iterable[Paper], is_sample: bool) -> list[Paper]:
+    """Beside a real title and authors, a summary would pass for the authors' own abstract."""
+    return [replace(p, abstract=f"[Model-written summary] {p.abstract}") if is_sample else p for p in papers]
 
 
 def _refuse() -> NoReturn:

@@ -1,5 +1,6 @@
 """The records that the engine returns, and their JSON."""
 
+import re
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -144,7 +145,8 @@ class Answer:
     def cited(self, claim: Claim) -> str:
         """A claim with its markers."""
         numbers = sorted({self.number(span.paper) for span in claim.citations})
-        words = f"“{claim.text}”" if claim.origin == "quote" else claim.text
+        words = re.sub(r"\[(\d+)\]", r"(ref. \1)", claim.text)  # The abstract's own, and no marker of ours.
+        words = f"“{words}”" if claim.origin == "quote" else words
         return words + " " + "".join(f"[{n}]" for n in numbers)
 
     def cell_text(self, cell: tuple[Claim, ...]) -> str:

@@ -7,10 +7,10 @@ from dataclasses import replace
 from index_store.paper import Paper
 from rag.answer import Check, Span
 from rag.models import Models
-from rag.numbers import quantities
+from rag.numbers import Quantity, quantities
 from rag.outline import EARLIER_WORK, Outline, Sentence, outline
 from rag.pairing import misplaced_number
-from rag.words import mentions, names, stems
+from rag.words import mentions, names, stems, words
 
 ENTAILED = 0.8
 CONTRADICTED = 0.8
@@ -151,7 +151,7 @@ def _missing_detail(claim: str, premise: str, paper: Paper) -> str | None:
     given = quantities(premise)
     for quantity in quantities(claim):
         written = claim[quantity.start : quantity.end]
-        if not any(map(quantity.same_as, given)) and not mentions(premise, written):
+        if not any(map(quantity.same_as, given)) and not _is_part_of_a_name(claim, quantity, premise):
             return written
     whole = f"{paper.title or ''} {paper.abstract}"
     subject = _BARE_SUBJECT.match(claim)
@@ -161,6 +161,14 @@ def _missing_detail(claim: str, premise: str, paper: Paper) -> str | None:
         if not mentions(whole, re.sub(r"^(?:[a-z]+-)+|(?:-[a-z]+)+$", "", name)):
             return name
     return None
+
+
+def _is_part_of_a_name(claim: str, quantity: Quantity, premise: str) -> bool:
+    """ "Llama 3" or "the 7B model", where the premise has "Llama3-7B"."""
+    written = re.escape(claim[quantity.start : quantity.end]) + r"(?![.,]?\d)"
+    before = [re.escape(word) for word in words(claim[: quantity.start])[-1:]]
+    lead = r"\w[-‑]" if claim[quantity.end - 1].isalpha() else rf"\b{before[0]}[-‑@]?" if before else None
+    return bool(lead and re.search(lead + written, premise, re.IGNORECASE))
 
 
 def _third_person(text: str) -> str:

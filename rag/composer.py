@@ -13,7 +13,7 @@ from rag.words import content_words, stems, words
 _MIN_WORDS = 3
 _NO_ANSWER = re.compile(
     r"\b(?:notes?|text|passage|question|information)\b.*\b(?:not|no)\b (?:\w+ )?(?:provid|mention|say|stat|specif|giv)"
-    r"|^(?:I|Sorry|Question|Notes)\b|\?$"
+    r"|^(?:I(?=[ '’])|Sorry|Question|Notes)\b|\?$"
 )
 
 

@@ -112,7 +112,7 @@ class Engine:
         search = Search(self.library, self.models, context.within)
         if context.within and not search.count():
             lead = f"No paper matches the filter ({context.within.describe()})."
-            yield Answer(text, "no_match", lead=lead, filter=context.lasting)
+            yield Answer(context.question.text, "no_match", lead=lead, filter=context.lasting)
             return
         engine = CheckedQueryEngine(search=search, models=self.models, writer=writer, queue=self.queue)
         pending = self.library.pending()

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
+from index_store.errors import CitewellError
 from index_store.library import Library
 from index_store.paper import Paper
 from rag.per_library import per_edition
@@ -32,6 +33,10 @@ _ASKS_AGAIN = re.compile(r"(?:(?:what|how) about |and |now )*", re.IGNORECASE)
 # "Since 2024" is a filter and "since 1900" a part of the subject, if the library starts in 2025.
 _YEARS_AROUND = 5
 _FILTERS_KEPT = 8
+_NEGATES = re.compile(
+    r"(?:\bnot|n['’]t|\bnon|\bexcept|\bexclud\w+|\bother than|\boutside)(?: of| for)?[ -]*$", re.IGNORECASE
+)
+_ONE_SPAN = "A filter holds one span of years for all its venues. Ask about each year in turn."
 
 
 @dataclass(frozen=True)
@@ -183,6 +188,8 @@ def _take_venues(text: str, library: Library) -> tuple[Filter, str]:
         spelt = all(is_coined(name) or name == typed for name, (typed, _) in zip(names, named, strict=True))
         cued = (match["cue"] or "to ").lower() != "to " or _is_anchored(match)
         if match["verb"] or (spelt and cued):
+            if len(set(years)) > 1 and (len(set(names)) > 1 or max(years) - min(years) >= len(set(years))):
+                raise CitewellError(_ONE_SPAN)
             span = (min(years), max(years)) if years else (None, None)
             return Filter(tuple(dict.fromkeys(names)), span), _without(text, match.start(), match.end())
     return Filter(), text
@@ -204,6 +211,8 @@ def _take_years(text: str, library: Library) -> tuple[Filter, str]:
         near = any(first - reach <= other <= last + reach for other in known)
         counts_things = _opens_with_a_content_word(text[match.end() :])  # "from 2000 samples"
         if _is_anchored(match) or (cue and near and not counts_things):
+            if last - first > 1 and cue != "between" and re.search(r"\d (?:or|and) \d", match.group()):
+                raise CitewellError(_ONE_SPAN)
             return Filter(years=open_ended or (first, last)), _without(text, match.start(), match.end())
     return Filter(), text
 
@@ -262,4 +271,6 @@ def _opens_with_a_content_word(text: str) -> bool:
 
 
 def _without(text: str, start: int, end: int) -> str:
+    if _NEGATES.search(text[:start]):
+        raise CitewellError("A filter cannot leave papers out. Name the venues, years or authors to keep.")
     return f"{text[:start].rstrip()} {text[end:].lstrip()}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from index_store.paper import Paper
 from rag import answerable
 from rag.answer import Answer, Kind
-from rag.comparison import compare, split_columns
+from rag.comparison import MAX_PAPERS, compare, split_columns
 from rag.evidence import Choice, choose, summary
 from rag.lists import list_papers, lists_by_pointing
 from rag.models import Models
@@ -20,6 +20,7 @@ from rag.subject import find_subject
 from rag.words import mentions, stems
 
 _NOT_STATED = "The abstract does not say."
+_MAX_WRITTEN_ABOUT = 4
 _SENTENCES_PER_COMPARED_PAPER = 3
 _SAYS_NOTHING_MORE = stems(
     "method approach framework study idea main summary overview propose contribution differ difference contrast "
@@ -59,15 +60,20 @@ def _about_papers(question: Question, earlier: Sequence[Paper], search: Search, 
     if not subject.papers:
         return _no_match(question, search)
     unknown = answerable.unknown_name(question, subject.papers, library)
-    if unknown and not subject.certain:
+    if unknown and (not subject.certain or (question.kind == "compare" and len(subject.papers) == 1)):
         return _no_match(question, search, unknown)
     if len(subject.papers) > 1:
-        if _asks_nothing_more(question, subject.papers):
-            selection = Selection(compare(whole.text, subject.papers, columns, library, models))
+        is_table_alone = _asks_nothing_more(question, subject.papers)
+        papers = subject.papers[: MAX_PAPERS if is_table_alone else _MAX_WRITTEN_ABOUT]
+        if is_table_alone:
+            selection = Selection(compare(whole.text, papers, columns, library, models))
         else:
-            selection = _comparison(whole, subject.papers, subject.certain, columns, search, models)
-        notes = (f"No abstract mentions “{unknown}”.",) if unknown else ()
-        return replace(selection, answer=replace(selection.answer, notes=notes))
+            selection = _comparison(whole, papers, subject.certain, columns, search, models)
+        notes = [f"No abstract mentions “{unknown}”."] * bool(unknown)
+        notes += [f"These are the first {len(papers)} of {len(subject.papers):,} papers."] * (
+            papers != subject.papers
+        )
+        return replace(selection, answer=replace(selection.answer, notes=tuple(notes)))
 
     (paper,) = subject.papers
     if _asks_nothing_more(question, [paper]) and (

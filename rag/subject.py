@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from index_store.errors import CitewellError
 from index_store.paper import Paper
+from rag.comparison import MAX_PAPERS
 from rag.outline import outline
 from rag.question import Question
 from rag.ranking import name_in
@@ -12,7 +14,6 @@ from rag.search import Search
 from rag.words import content_words, mentions, stem, stems
 
 _CONSIDERED = 10
-_MAX_COMPARED = 4
 # What can be asked of any paper, and so points to none.
 _ASPECTS = stems(
     "main key result finding find found limitation method approach model dataset data benchmark baseline code "
@@ -44,13 +45,13 @@ class Subject:
 
 def find_subject(question: Question, earlier: Sequence[Paper], search: Search) -> Subject:
     """`earlier` holds the papers of the last answer, in the order of their numbers."""
-    if picked := _picked(question, earlier):
+    if picked := tuple(filter(search.allows, _picked(question, earlier))):
         return Subject(picked if question.kind == "compare" else picked[:1], certain=True)
     earlier = [paper for paper in earlier if search.allows(paper)]
     found = search.papers(question.text, _CONSIDERED)
     named = _named(question, found, search)
     if question.kind == "compare" and len(compared := _compared(question, named, found, earlier, search)) > 1:
-        return Subject(tuple(compared[:_MAX_COMPARED]), certain=set(compared) <= {*named, *earlier})
+        return Subject(tuple(compared), certain=set(compared) <= {*named, *earlier})
     if earlier and found:
         previous = max(earlier, key=lambda paper: len(stems(question.text) & outline(paper).stems))
         if _follows(question, previous, found[0], named):
@@ -69,6 +70,8 @@ def _picked(question: Question, earlier: Sequence[Paper]) -> tuple[Paper, ...]:
     ]
     if first := _PICKS_THE_FIRST.search(question.text):
         numbers += range(1, _COUNTS.index(first[1].lower()) + 3)
+    if dead := [n for n in numbers if not 1 <= n <= len(earlier) and f"[{n}]" in question.text and earlier]:
+        raise CitewellError(f"The last answer has no [{dead[0]}]. Use one of its numbers, or name the paper.")
     return tuple(earlier[number - 1] for number in dict.fromkeys(numbers) if 1 <= number <= len(earlier))
 
 
@@ -76,7 +79,7 @@ def _named(question: Question, found: Sequence[Paper], search: Search) -> list[P
     """The best paper for each name. In a comparison, one name's papers can crowd out the other's."""
     candidates = list(found)
     if question.kind == "compare":
-        for name in question.names[:_MAX_COMPARED]:
+        for name in question.names[:MAX_PAPERS]:
             if not any(name_in(name, paper) for paper in candidates):
                 candidates += search.papers(name, _CONSIDERED, "keywords")
     by_name: dict[str, Paper] = {}
@@ -101,7 +104,7 @@ def _compared(
         and question.points_back
         and not _specific(question) - {s for p in named for s in outline(p).stems}
     ):
-        return list(dict.fromkeys([*earlier[:_MAX_COMPARED], *named]))
+        return list(dict.fromkeys([*earlier, *named]))
     if match := _SIDES.search(question.text):
         sides = [side for side in match.groups() if side and content_words(side)]
         best = [next((p for p in named if name_in(side, p)), None) or _first(search, side) for side in sides]

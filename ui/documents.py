@@ -7,10 +7,13 @@ from urllib.parse import quote
 from index_store.errors import CitewellError
 from index_store.export import FORMAT_OF_SUFFIX, csv_text, export
 from index_store.paper import Paper
+from index_store.sample import for_export
 from rag.answer import Answer, Claim
 
 ANSWER_SUFFIXES = (".md", *FORMAT_OF_SUFFIX)
 SAMPLE_NOTE = "From the sample: model-written summaries, not the authors’ abstracts."
+
+Turn = tuple[str, Answer, bool]  # A question, its answer, and whether that came from the sample.
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|$~&#!]|^[-+=]|(?<=^\d)[.)]")
 _WEB_URL = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
@@ -28,8 +31,8 @@ def answer_file(answer: Answer, suffix: str, *, sample: bool = False) -> str:
     if suffix == ".md":
         return chat_markdown(None, [(answer.question, answer, sample)])
     if suffix == ".csv":
-        return csv_text(_rows(answer))
-    return papers_file(answer.papers, suffix)
+        return csv_text([*_rows(answer), *[[SAMPLE_NOTE]] * sample])
+    return papers_file(cited_papers([(answer.question, answer, sample)]), suffix)
 
 
 def papers_file(papers: Iterable[Paper], suffix: str) -> str:
@@ -38,9 +41,14 @@ def papers_file(papers: Iterable[Paper], suffix: str) -> str:
     return export(papers, FORMAT_OF_SUFFIX[suffix])
 
 
-def chat_markdown(title: str | None, turns: Sequence[tuple[str, Answer, bool]]) -> str:
-    """Each turn is a question, its answer, and whether that came from the sample. One paper has one number."""
-    papers = {paper.id: paper for _, answer, _ in turns for paper in answer.papers}
+def cited_papers(turns: Sequence[Turn]) -> list[Paper]:
+    papers = (paper for _, answer, sample in turns for paper in for_export(answer.papers, sample))
+    return list({paper.id: paper for paper in papers}.values())
+
+
+def chat_markdown(title: str | None, turns: Sequence[Turn]) -> str:
+    """One paper has one number throughout."""
+    papers = {paper.id: paper for paper in cited_papers(turns)}
     numbers = {paper: number for number, paper in enumerate(papers, 1)}
     blocks = [f"# {_text(title)}"] if title else []
     for question, answer, sample in turns:
@@ -102,8 +110,7 @@ def _rows(answer: Answer) -> list[list[object]]:
 
 
 def _reference(paper: Paper) -> str:
-    year = None if str(paper.year) in (paper.venue or "") else paper.year
-    parts = ["; ".join(paper.authors), paper.label, " ".join(str(p) for p in (paper.venue, year) if p)]
+    parts = ["; ".join(paper.authors), paper.label, paper.published]
     address = link(paper)
     web = f" <{quote(address, safe='%/:?=&#@+,;~')}>" if address else ""
     return _text(" ".join(part.rstrip(".") + "." for part in parts if part)) + web

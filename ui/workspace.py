@@ -73,6 +73,8 @@ class Workspace:
         self._questions = 0
         self._answered = threading.Condition()
         self._indexing_fault: str | None = None
+        self._indexing = threading.Lock()
+        self._pending_since = (0, time.monotonic())
 
     @property
     def loading(self) -> bool:
@@ -133,9 +135,21 @@ class Workspace:
                 self.index(lambda *_: None)
             except Exception as error:
                 self._indexing_fault = explain(error)
+            finally:
+                self._indexing.release()
 
-        if self._engine.library.pending():
+        if self._engine.library.pending() and self._indexing.acquire(blocking=False):
             threading.Thread(target=index, name="index", daemon=True).start()
+
+    def _pending(self) -> int:
+        """Papers without vectors. If their number stands still, their import has died, and we finish it."""
+        pending, (before, since) = self._engine.library.pending(), self._pending_since
+        is_stuck = pending == before and time.monotonic() - since > RETRY_SECONDS
+        if pending != before or is_stuck:
+            self._pending_since = (pending, time.monotonic())
+        if is_stuck:
+            self.index_in_background()
+        return pending
 
     def status(self) -> Status:
         """The state right now, whichever process changed the library. It waits for no model."""
@@ -150,7 +164,7 @@ class Workspace:
             loading=prepared is None,
             examples=prepared.examples if prepared and prepared.sample == sample else (),
             problem=(prepared.problem if prepared else None) or self._indexing_fault,
-            pending=engine.library.pending() if engine else 0,
+            pending=0 if sample else self._pending(),
             questions=self._questions,
             notes=tuple(engine.library.notes()) if engine else (),
         )

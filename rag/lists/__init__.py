@@ -93,7 +93,7 @@ def _predicate(request: Request, count: int) -> str:
 
 def _split(papers: Sequence[Paper]) -> str:
     """Such as ": 8 in ICLR 2025, 5 in ICML 2025"."""
-    groups = Counter(" ".join(str(part) for part in (p.venue, p.year) if part) for p in papers)
+    groups = Counter(paper.published for paper in papers)
     shown = sorted(filter(None, groups), key=lambda name: (-groups[name], name))[:_GROUPS_SHOWN]
     parts = [f"{groups[name]:,} in {name}" for name in shown]
     rest = len(papers) - sum(groups[name] for name in shown)

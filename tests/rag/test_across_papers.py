@@ -5,8 +5,10 @@ import json
 import pytest
 
 from index_store.errors import CitewellError
+from index_store.paper import Paper
 from rag import saved
 from rag.filters import Filter
+from rag.models import Inference
 from tests.conference import SURGENET, TIDECAST
 
 
@@ -29,6 +31,10 @@ def cells(answer):
         (["Which ICML papers study floods?", "Which papers study owls?"], 9, "ICML"),
         (["Which ICML papers study owls?", "what about ICLR?"], 14, "ICLR"),
         (["Which ICML papers study owls?", "clear the filter"], 23, ""),
+        (["Which papers study owls?", "only 2019", "only 2025"], 23, "2025"),
+        (["only ICLR", "Which papers remove filters or count owls?"], 14, "ICLR"),
+        (["Which ICML papers study floods or owls?", "Which of these are about floods?"], 1, "ICML"),
+        (["Which papers study floods or owls?", "Compare them"], 20, ""),
         (["Which papers study floods since 2024?"], 1, "since 2024"),
         (["Which papers study owls?", "Which papers are by Yarrow?"], 1, "by Yarrow"),
         (["What does the ICLR paper on TideCast propose?", "Which papers study owls?"], 23, ""),
@@ -37,6 +43,47 @@ def cells(answer):
 def test_a_filter_stays_in_force_until_it_is_changed(conference, questions, count, described):
     answer = chat(conference, *questions)
     assert (len(answer.papers), answer.filter.describe()) == (count, described)
+
+
+@pytest.mark.parametrize(
+    ("question", "cause"),
+    [
+        ("Which papers on owls are not from ICLR?", "cannot leave papers out"),
+        ("How many papers were not published at ICLR?", "cannot leave papers out"),
+        ("Which papers are not by Quill?", "cannot leave papers out"),
+        ("papers from 2023 or 2025", "one span of years"),
+        ("papers from ICLR 2025 or ICML 2023", "one span of years"),
+        ("Summarise [7]", r"has no \[7\]"),
+    ],
+)
+def test_what_cannot_be_done_is_refused_and_not_guessed(conference, question, cause):
+    with pytest.raises(CitewellError, match=cause):
+        chat(conference, "Which papers study floods?", question)
+
+
+def test_an_unknown_side_of_a_comparison_is_named(conference):
+    assert conference.ask("Compare TideCast and ZorbNet").text.endswith("mentions “ZorbNet”.")
+
+
+def test_an_abstract_s_own_references_are_no_markers(conference, jsonl):
+    conference.library.add([jsonl("We propose LockPick, which follows [2].")])
+    assert conference.ask("What is LockPick?").text == "“We propose LockPick, which follows (ref. 2).” [1]"
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("error by 1.8%", "not_found"),
+        ("error by 18×", "not_found"),
+        ("error by 4%", "not_found"),
+        ("8 errors", "not_found"),
+        ("error by 18% on GPT 4 and an 8B model", "supported"),
+    ],
+)
+def test_a_number_must_be_there_whatever_the_inference_model_says(conference, claim, verdict, monkeypatch):
+    monkeypatch.setattr(conference.models, "infer", lambda *_: Inference(1.0, 0.0))
+    paper = Paper("id", "Label", "TideCast cuts error by 18% on GPT-4 and Llama3-8B.")
+    assert conference.check_against(f"TideCast cuts {claim}.", paper).verdict == verdict
 
 
 def test_a_given_filter_replaces_the_last_answer_s(conference):

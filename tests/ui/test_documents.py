@@ -2,10 +2,11 @@ import csv
 import io
 import re
 
+import pytest
 from markdown_it import MarkdownIt
 
 from tests.conference import MOSSMETER
-from ui.documents import answer_file, chat_markdown
+from ui.documents import ANSWER_SUFFIXES, answer_file, chat_markdown
 
 
 def as_html(markdown):
@@ -40,3 +41,10 @@ def test_a_chat_gives_each_paper_one_number_a_reference_and_an_entry(conference)
         in html
     )
     assert (html.count("@article"), html.count("<img")) == (2, 0)
+
+
+@pytest.mark.parametrize("suffix", ANSWER_SUFFIXES)
+def test_the_sample_s_summaries_are_marked_in_every_format(conference, suffix):
+    answer = conference.ask("What is TideCast?")
+    assert "odel-written summar" in answer_file(answer, suffix, sample=True)
+    assert "odel-written" not in answer_file(answer, suffix)

@@ -15,6 +15,7 @@ from index_store.export import export as export_papers
 from index_store.library import AddReport, Library
 from index_store.paper import Paper
 from index_store.progress import Progress, terminal_progress
+from index_store.sample import for_export
 from ui.cli.failures import Incomplete
 from ui.cli.opening import open_library, open_library_to_change, require_papers
 from ui.cli.output import Output, count, tell
@@ -102,7 +103,7 @@ def export(args: Namespace, out: Output) -> None:
         require_papers(library)
         chosen = known_papers(library, args.ids) if args.ids else library.papers()
     kind = args.format or FORMAT_OF_SUFFIX.get(args.out.suffix.lower() if args.out else "", "bibtex")
-    text = export_papers(chosen, kind)
+    text = export_papers(for_export(chosen, args.sample), kind)
     result = {"exported": len(chosen), "format": kind}
     if args.out:
         args.out.write_bytes(text.encode())

@@ -16,7 +16,7 @@ from ui.cli.failures import UsageError
 from ui.cli.opening import open_engine, open_library, open_library_to_change, open_writer
 from ui.cli.output import Output, tell
 from ui.cli.render import show_answer, show_check, show_papers
-from ui.documents import ANSWER_SUFFIXES, answer_file
+from ui.documents import ANSWER_SUFFIXES, SAMPLE_NOTE, answer_file
 
 
 def search(args: Namespace, out: Output) -> None:
@@ -75,7 +75,7 @@ def ask(args: Namespace, out: Output) -> None:
         if out.as_json:
             reply(respond)
         else:
-            show_answer(out, stream(args.text, []))
+            show_answer(out, stream(args.text, []), [SAMPLE_NOTE] * args.sample)
 
 
 def compare(args: Namespace, out: Output) -> None:
@@ -87,7 +87,7 @@ def compare(args: Namespace, out: Output) -> None:
     if out.as_json:
         out.json(answer.to_json())
     else:
-        show_answer(out, [answer])
+        show_answer(out, [answer], [SAMPLE_NOTE] * args.sample)
 
 
 def chat(args: Namespace, out: Output) -> None:

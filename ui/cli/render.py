@@ -13,8 +13,7 @@ VERDICTS = {"supported": "Supported.", "contradicted": "Contradicted.", "not_fou
 
 def describe(paper: Paper) -> str:
     authors = f"{paper.authors[0]} et al." if len(paper.authors) > 2 else " and ".join(paper.authors)
-    year = None if str(paper.year) in (paper.venue or "") else paper.year
-    details = ", ".join(str(part) for part in (authors, paper.venue, year) if part)
+    details = ", ".join(filter(None, (authors, paper.published)))
     return f"{paper.label} ({details})" if details else paper.label
 
 
@@ -23,7 +22,7 @@ def show_papers(out: Output, papers: Sequence[Paper]) -> None:
         out.line(f"{paper.id}  {describe(paper)}", hang=len(paper.id) + 2)
 
 
-def show_answer(out: Output, snapshots: Iterable[Answer]) -> None:
+def show_answer(out: Output, snapshots: Iterable[Answer], remarks: Sequence[str]) -> None:
     """Each sentence as it passes the check, then the sources."""
     shown: list[str] = []
     for answer in snapshots:
@@ -40,7 +39,7 @@ def show_answer(out: Output, snapshots: Iterable[Answer]) -> None:
             answer.table.columns if answer.table else (), cells.get(paper.id, ()), strict=False
         ):
             out.line(f"{column}: {answer.cell_text(cell)}", indent=4)
-    notes = [*answer.notes, *[f"Filter: {answer.filter.describe()}."] * bool(answer.filter)]
+    notes = [*answer.notes, *remarks, *[f"Filter: {answer.filter.describe()}."] * bool(answer.filter)]
     notes += [f"For the full list, ask: {answer.more}"] * bool(answer.more)
     if answer.withheld or notes:
         out.line()

@@ -60,10 +60,13 @@ class Chat:
         self.turns = tuple(Turn.from_json(self, fields) for fields in stored)
         self.within = next((turn.answer.filter for turn in self.turns[-1:] if turn.answer), Filter())
         self.is_saved = bool(stored)
-        self.is_deleted = False
+        self._was_saved = self.is_saved
 
-    def ask(self, question: str, about: str | None = None) -> Turn:
-        """Add a turn, for the caller to run. `about` is the id of the paper that "this paper" is to mean."""
+    def ask(self, question: str, about: str = "", *, alone: bool = False) -> Turn:
+        """Add a turn, for the caller to run. `about` is the id of the paper that "this paper" is to mean.
+
+        With `alone`, the question is about that paper whatever the filter.
+        """
         earlier, within = self.turns, self.within
 
         def snapshots(engine: Engine, stop: Event) -> Iterable[Answer]:
@@ -71,7 +74,10 @@ class Chat:
             history = [t.answer for t in earlier if t.answer and t.sample == engine.library.is_sample]
             if about:
                 history.append(Answer(question, "answered", papers=tuple(engine.library.get([about]))))
-            return engine.stream(question, history, within=within, stop=stop)
+            if not alone:
+                return engine.stream(question, history, within=within, stop=stop)
+            answers = engine.stream(question, history, within=Filter(papers=(about,)), stop=stop)
+            return (replace(answer, filter=within) for answer in answers)
 
         return self._add(question, snapshots)
 
@@ -83,9 +89,11 @@ class Chat:
         )
 
     def save(self, title: str, turn: dict[str, Any]) -> None:
-        if not self.is_deleted:
+        """A chat that was deleted, in whichever tab, stays deleted."""
+        self.is_saved = not self._was_saved or any(chat.id == self.id for chat in self._saved.all())
+        if self.is_saved:
             self._saved.append(self.id, title, turn)
-            self.is_saved = True
+            self._was_saved = True
 
     def turn(self, turn_id: str) -> Turn | None:
         return next((turn for turn in self.turns if turn.id == turn_id), None)

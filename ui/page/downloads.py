@@ -3,8 +3,8 @@
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from index_store.errors import CitewellError
-from index_store.paper import Paper
-from ui.documents import answer_file, chat_markdown, papers_file
+from index_store.sample import for_export
+from ui.documents import answer_file, chat_markdown, cited_papers, papers_file
 from ui.page.chat import Chat
 from ui.workspace import Workspace
 
@@ -22,7 +22,7 @@ def download_routes(workspace: Workspace) -> APIRouter:
     def library(suffix: str, ids: str | None = None) -> Response:
         library = workspace.engine().library
         papers = library.papers() if ids is None else library.get(ids.split())
-        return _file(papers_file(papers, f".{suffix}"), f"papers.{suffix}")
+        return _file(papers_file(for_export(papers, library.is_sample), f".{suffix}"), f"papers.{suffix}")
 
     @routes.get("/chats/{chat}.{suffix}")
     def whole_chat(request: Request, chat: str, suffix: str) -> Response:
@@ -33,8 +33,7 @@ def download_routes(workspace: Workspace) -> APIRouter:
             return _file(
                 chat_markdown(workspace.chats(request.state.owner).get(chat).title, turns), "chat.md"
             )
-        papers: dict[str, Paper] = {paper.id: paper for _, answer, _ in turns for paper in answer.papers}
-        return _file(papers_file(papers.values(), f".{suffix}"), f"chat.{suffix}")
+        return _file(papers_file(cited_papers(turns), f".{suffix}"), f"chat.{suffix}")
 
     @routes.get("/chats/{chat}/{turn}.{suffix}")
     def one_answer(request: Request, chat: str, turn: str, suffix: str) -> Response:

@@ -27,6 +27,6 @@ class Form:
         return ids
 
     def filter(self, papers: tuple[str, ...] = ()) -> Filter:
-        venue, author = self.text("venue"), self.text("author")
+        venues, authors = (tuple(filter(None, self.text(name).split(" or "))) for name in ("venue", "author"))
         years = (self.number("since"), self.number("until"))
-        return Filter((venue,) if venue else (), years, (author,) if author else (), papers)
+        return Filter(venues, years, authors, papers)

@@ -7,7 +7,7 @@ from markupsafe import Markup, escape
 _GROUP = r"\((?P<group>(?:[^()]|\([^()]{0,40}\)){1,60})\)"
 _SCRIPT = re.compile(
     # The first alternative passes over web addresses and snake_case names.
-    r"https?://\S+|\b(?!log_|max_|min_)[^\W_]{3,}_\w+"
+    r"https?://\S+|\b(?!log_|max_|min_)[^\W_]{3,}_\w+|_[^\W\d_]{4,}"
     rf"|(?<=[^\s^_(])(?P<sign>[_^])(?:{_GROUP}|(?P<simple>[-−+]?\d+(?:\.\d+)?|[^\W_]+|[*∗+∞†⊤′]))"
 )
 

@@ -57,7 +57,7 @@ class Handlers:
 
         def begin(chat: Chat) -> Turn:
             if form.text("question"):
-                return chat.ask(form.text("question"), form.text("about"))
+                return chat.ask(form.text("question"), form.text("about"), alone=bool(form.text("alone")))
             return chat.compare(form.text("chosen").split(), read_columns(form.text("columns")))
 
         async for updates in self._answer(request, begin, None):

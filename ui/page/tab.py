@@ -106,7 +106,6 @@ class Tab:
         self._chats.delete(form.text("chat"))
         emptied: Regions = {}
         if form.text("chat") == self.chat.id:
-            self.chat.is_deleted = True
             emptied = self.new_chat(form)
         return {**emptied, **self.show_chats(form)}
 
@@ -116,7 +115,14 @@ class Tab:
 
     @action
     def search_library(self, form: Form) -> Regions:
-        self._shelf = views.Shelf(form.text("query"), form.filter())
+        self._shelf = views.Shelf(
+            form.text("query"), form.filter(self._shelf.within.papers), self._shelf.topic
+        )
+        return self.show_library(form)
+
+    @action
+    def whole_library(self, form: Form) -> Regions:
+        self._shelf = views.Shelf()
         return self.show_library(form)
 
     @action

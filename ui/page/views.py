@@ -68,7 +68,7 @@ def topic_of(library: Library, paper: str) -> Topic:
 def topic(workspace: Workspace, paper: str) -> str:
     library = workspace.engine().library
     found = topic_of(library, paper)
-    return render("topic", topic=found, papers=library.get(found.papers[:_TYPICAL]))
+    return render("topic", topic=found, papers=library.get(found.papers[:_TYPICAL]), sample=library.is_sample)
 
 
 def check(workspace: Workspace, claim: str) -> str:

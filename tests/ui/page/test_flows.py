@@ -172,9 +172,11 @@ def test_the_second_to_ask_sees_evidence_and_a_place_until_the_first_tab_closes(
     expect(answered(second, 1)).to_contain_text("Harbour floods are forecast")
 
 
-def test_the_page_says_while_papers_lack_vectors(site, visit, instance, library, jsonl):
+def test_the_page_says_while_papers_lack_vectors_and_finishes_a_dead_import(
+    site, visit, library, jsonl, monkeypatch
+):
     library.store([jsonl("Bees count to four.")])
     page = visit(site)
     expect(page.locator("#notices")).to_contain_text("keywords alone: 1 paper")
-    instance.index_in_background()
+    monkeypatch.setattr("ui.workspace.RETRY_SECONDS", 0)
     expect(page.locator("#notices")).to_have_text("")

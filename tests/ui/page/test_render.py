@@ -88,7 +88,7 @@ def test_the_pages_of_a_long_list_hold_every_member_once():
         ("x_(t+1) = ε^-1.5 log_2 n", "x<sub>t+1</sub> = ε<sup>-1.5</sup> log<sub>2</sub> n"),
         ("e^(x^2)", "e<sup>x<sup>2</sup></sup>"),
         ("a^(<b>)", "a<sup>&lt;b&gt;</sup>"),
-        ("$5 and $10, a*b*c, snake_case, https://example.org/a_b, _x_ ^", None),
+        ("$5 and $10, a*b*c, snake_case, n_heads, https://example.org/a_b, _x_ ^", None),
     ],
 )
 def test_powers_and_indices_render_and_all_else_stays_as_written(text, html):
