@@ -50,7 +50,7 @@ class Engine:
         self, query: str, k: int = 10, method: Method = "full", *, within: Filter | None = None
     ) -> list[Paper]:
         """The `k` best papers, best first."""
-        return Search(self.library, self.models, within).papers(require_text(query, "query"), k, method)
+        return Search(self.library, within).papers(require_text(query, "query"), k, method)
 
     def check(self, claim: str, paper: str | None = None) -> Check:
         """Check a sentence against the paper with this id, or else against the closest papers."""
@@ -109,7 +109,7 @@ class Engine:
 
         started = time.perf_counter()
         context = in_context(text, chat, within, self.library)
-        search = Search(self.library, self.models, context.within)
+        search = Search(self.library, context.within)
         if context.within and not search.count():
             lead = f"No paper matches the filter ({context.within.describe()})."
             yield Answer(context.question.text, "no_match", lead=lead, filter=context.lasting)

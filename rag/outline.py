@@ -53,8 +53,8 @@ class Outline:
 def outline(paper: Paper) -> Outline:
     spans = sentence_spans(paper.abstract)
     texts = [paper.abstract[start:end] for start, end in spans]
-    own_names = _own_names(paper)
-    own = [bool(_OWN_WORK.search(text)) or any(name in text for name in own_names) for text in texts]
+    names = own_names(paper)
+    own = [bool(_OWN_WORK.search(text)) or any(name in text for name in names) for text in texts]
     opening = own.index(True) if any(own) else 0
     sentences = tuple(
         Sentence(
@@ -68,14 +68,15 @@ def outline(paper: Paper) -> Outline:
         )
         for index, text in enumerate(texts)
     )
-    return Outline(sentences, own_names, frozenset(stems(f"{paper.title or ''} {paper.abstract}")))
+    return Outline(sentences, names, frozenset(stems(f"{paper.title or ''} {paper.abstract}")))
 
 
 def _is_about_earlier_work(text: str) -> bool:
     return bool(EARLIER_WORK.search(" ".join(text.split()[:3])))
 
 
-def _own_names(paper: Paper) -> tuple[str, ...]:
+@lru_cache(maxsize=512)
+def own_names(paper: Paper) -> tuple[str, ...]:
     head, colon, _ = (paper.title or "").partition(":")
     titled = [head] if colon and len(head.split()) <= 2 and head in paper.abstract else []
     return tuple(dict.fromkeys([*titled, *introduced_names(paper.abstract)]))

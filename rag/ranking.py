@@ -1,4 +1,7 @@
-"""Postprocessors that put the paper that a question means first."""
+"""The postprocessor that puts the paper that a question names first.
+
+No model reranks papers: on SciFact's train split and on our questions, the ranker cost time and gained nothing.
+"""
 
 from typing import Any
 
@@ -6,20 +9,17 @@ from llama_index.core.postprocessor.types import BaseNodePostprocessor
 from llama_index.core.schema import NodeWithScore, QueryBundle
 
 from index_store.paper import Paper
-from rag.outline import outline
+from rag.outline import own_names
 from rag.retriever import Hit, to_hit, to_node
 from rag.words import is_coined, mentions
 
 # The fused scores of a search's best papers span about 1.
 _NAME_BONUS = 0.35
-_CLEAR_LEAD = 0.2
-_RERANKED = 4
-_SCORE_PER_LOGIT = 0.04
 
 
 def name_in(question: str, paper: Paper) -> str | None:
     """The paper's own name for its work, if the question uses it."""
-    for name in outline(paper).names:
+    for name in own_names(paper):
         if mentions(question, name):
             return name
     return None
@@ -45,29 +45,5 @@ class NamedFirst(BaseNodePostprocessor):
     ) -> list[NodeWithScore]:
         question = query_bundle.query_str
         hits = map(to_hit, nodes)
-        return _in_order([Hit(h.paper, h.score + _NAME_BONUS * self.named(question, h.paper)) for h in hits])
-
-
-class RerankWhenUnsure(BaseNodePostprocessor):
-    """Blend in the ranker's score among the papers that are close to the first. Alone, it ranks worse."""
-
-    models: Any
-
-    def _postprocess_nodes(
-        self, nodes: list[NodeWithScore], query_bundle: QueryBundle
-    ) -> list[NodeWithScore]:
-        hits = [to_hit(node) for node in nodes]
-        close = [hit for hit in hits[:_RERANKED] if hit.score > hits[0].score - _CLEAR_LEAD]
-        if len(close) < 2:
-            return nodes
-        texts = [f"{hit.paper.title or ''} {hit.paper.abstract}".strip() for hit in close]
-        logits = self.models.rank(query_bundle.query_str, texts)
-        blended = [
-            Hit(hit.paper, hit.score + _SCORE_PER_LOGIT * (logit - min(logits)))
-            for hit, logit in zip(close, logits, strict=True)
-        ]
-        return _in_order([*blended, *hits[len(close) :]])
-
-
-def _in_order(hits: list[Hit]) -> list[NodeWithScore]:
-    return [to_node(hit) for hit in sorted(hits, key=lambda hit: -hit.score)]
+        raised = [Hit(hit.paper, hit.score + _NAME_BONUS * self.named(question, hit.paper)) for hit in hits]
+        return [to_node(hit) for hit in sorted(raised, key=lambda hit: -hit.score)]

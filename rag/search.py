@@ -1,4 +1,4 @@
-"""Step 2 as a whole: the retriever, then its postprocessors."""
+"""Step 2 as a whole: the retriever, then its postprocessor."""
 
 from collections.abc import Sequence
 
@@ -7,9 +7,8 @@ from llama_index.core.schema import QueryBundle
 from index_store.library import Library
 from index_store.paper import Paper
 from rag.filters import Filter
-from rag.models import Models
 from rag.question import Question
-from rag.ranking import NamedFirst, RerankWhenUnsure
+from rag.ranking import NamedFirst
 from rag.retriever import HybridRetriever, Method, holders_of, to_hit
 from rag.words import is_coined
 
@@ -20,23 +19,21 @@ _DEPTH = 20
 class Search:
     """Over the papers that pass a filter."""
 
-    def __init__(self, library: Library, models: Models, within: Filter | None = None) -> None:
+    def __init__(self, library: Library, within: Filter | None = None) -> None:
         self.library = library
         self.within = within or Filter()
         self._among = self.within.ids(library) if self.within else None
         self._named_first = NamedFirst(library=library)
-        self._rerank = RerankWhenUnsure(models=models)
 
     def papers(self, query: str, k: int, method: Method = "full") -> list[Paper]:
         bundle = QueryBundle(query)
         nodes = HybridRetriever(self.library, max(k, _DEPTH), method, self._among).retrieve(bundle)
         if method == "full":
-            for postprocessor in (self._named_first, self._rerank):
-                nodes = postprocessor.postprocess_nodes(nodes, bundle)
+            nodes = self._named_first.postprocess_nodes(nodes, bundle)
         return [to_hit(node).paper for node in nodes[:k]]
 
     def unfiltered(self) -> "Search":
-        return Search(self.library, self._rerank.models)
+        return Search(self.library)
 
     def count(self) -> int:
         return self.library.count() if self._among is None else len(self._among)

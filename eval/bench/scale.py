@@ -62,14 +62,12 @@ def _search_times(
     files: Sequence[Path], questions: Sequence[str], filters: dict[str, Filter], progress: Progress
 ) -> dict[str, list[float]]:
     from rag.engine import Engine
-    from rag.models import Models
 
     medians = {}
     with ExitStack() as stack:
-        embedder, models = StandInEmbedder(), Models()
-        models.load("ranker")
+        embedder = StandInEmbedder()
         libraries = [stack.enter_context(Library(file.with_suffix(""), embedder)) for file in files]
-        engines = [Engine(library, None, models) for library in libraries]
+        engines = [Engine(library) for library in libraries]
         for name, within in filters.items():
             if name != "search" and not within:
                 continue

@@ -101,7 +101,7 @@ def test_any_text_can_be_asked(engine, question):
 
 
 def test_it_serves_as_a_llamaindex_query_engine(small_library, models, paper):
-    query_engine = CheckedQueryEngine(search=Search(small_library, models), models=models)
+    query_engine = CheckedQueryEngine(search=Search(small_library), models=models)
     response = query_engine.query("How much did naps improve recall?")
     assert isinstance(response, Response)
     assert [node.node_id for node in response.source_nodes] == [paper("naps").id]
