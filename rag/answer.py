@@ -119,6 +119,11 @@ class Answer:
     place: int = 0  # In the queue for the writer, from 1; 0 when not waiting.
 
     @property
+    def lead_stands_alone(self) -> bool:
+        """Whether the lead is all that is said of the papers, and so takes their markers."""
+        return bool(self.lead) and not self.claims
+
+    @property
     def is_table_alone(self) -> bool:
         """Whether the table holds all the claims, so that they need not be shown twice."""
         return self.table is not None and self.claims == self.table.claims
@@ -135,7 +140,7 @@ class Answer:
     def text(self) -> str:
         """The answer as the reader sees it."""
         lead = self.lead
-        if self.status == "not_stated":
+        if self.papers and self.lead_stands_alone:
             lead += " " + "".join(f"[{n}]" for n in range(1, len(self.papers) + 1))
         parts = [lead] if lead else []
         return ("\n" if self.kind == "list" or self.more else " ").join(
@@ -178,6 +183,7 @@ class Check:
     citations: tuple[Span, ...] = ()  # What supports or contradicts it.
     reason: str = ""  # Why it is not supported.
     score: float = 0.0  # Strength of support, 0 to 1. It ranks sentences; it is no probability.
+    closest: tuple[Span, ...] = ()  # What was read in vain, when nothing was found.
 
     def to_json(self) -> dict[str, Any]:
         return {

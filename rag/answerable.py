@@ -46,6 +46,9 @@ _VAGUE = re.compile(
 )
 # A denial may be the correction of a false premise, which the reader does not count as an answer.
 _DENIAL = re.compile(r"\b(?:no|not|never|without)\b|-free\b")
+_YES_OR_NO = re.compile(r"(?:is|are|was|were|does|do|did|can)\b", re.IGNORECASE)
+_SPEED = re.compile(r"\b(?:speed-?ups?|faster|quicker|accelerat)", re.IGNORECASE)
+_HOW_MUCH_FASTER = re.compile(r"\bhow (?:much|many times) (?:faster|quicker)\b", re.IGNORECASE)
 _FOCUS = re.compile(
     r"\b(?:how many|how much|what|which)(?:'s| is| are| was| were)?(?: the)? ((?:[\w@-]+ ?){1,3}?)"
     r"(?=\b(?:of|do|does|did|is|are|was|were|in|for|on|with|can|took)\b|\W*$)",
@@ -69,7 +72,22 @@ def is_found(question: Question, readings: Sequence[Reading], library: Library) 
 def is_stated(
     question: Question, readings: Sequence[Reading], choices: Sequence[Choice], library: Library
 ) -> bool:
-    return _odds(STATED, stated_signs(question, readings, choices, library)) > 0
+    return _gives_the_figure(question, choices[0]) or (
+        _odds(STATED, stated_signs(question, readings, choices, library)) > 0
+    )
+
+
+def _gives_the_figure(question: Question, best: Choice) -> bool:
+    """The reader doubts a figure that "we" report, and one that differs from the question's. The words do not."""
+    sentence, paper = best.evidence.text, best.evidence.paper
+    asked = stems(question.text) - stems(" ".join(outline(paper).names))
+    figures = [figure for extract in best.extracts for figure in quantities(extract)]
+    if _YES_OR_NO.match(question.text):
+        units = {figure.unit for figure in figures} & {figure.unit for figure in quantities(question.text)}
+        return bool(units - {""}) and len(asked & stems(sentence)) > 1
+    if _HOW_MUCH_FASTER.search(question.text):
+        return bool(figures and _SPEED.search(sentence))
+    return question.wants_number and bool(figures and asked) and asked <= stems(sentence)
 
 
 def found_signs(question: Question, readings: Sequence[Reading], library: Library) -> dict[str, float]:

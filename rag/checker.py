@@ -84,7 +84,7 @@ class Checker:
         if inference.contradiction >= CONTRADICTED:
             return Check("contradicted", spans, "The abstract says otherwise.", score)
         what = f"“{missing}” here" if missing else "this"
-        return Check("not_found", reason=f"The abstract does not say {what}.", score=score)
+        return Check("not_found", reason=f"The abstract does not say {what}.", score=score, closest=spans)
 
 
 def _windows(claim: str, parts: Outline) -> list[Window]:

@@ -10,6 +10,7 @@ from rag import answerable, roles
 from rag.answer import Answer, Evidence, Row, Table
 from rag.evidence import ranked
 from rag.models import Models
+from rag.numbers import quantities
 from rag.outline import outline
 from rag.question import Question, understand
 from rag.reading import read
@@ -30,6 +31,7 @@ _ROLES: dict[str, Callable[[Paper], list[Evidence]]] = {
     for word in words.split()
 }
 _EMPHASIS = stems("main key headline core")
+_MEASURES = stems("ratio rate amount number percentage factor")
 _COLUMNS = re.compile(
     r"^((?:compare|contrast)\b.+)(?: on| by| in terms of|,? with (?:the )?columns:?|; columns:?) ([^?]+?)[.?]?$",
     re.IGNORECASE,
@@ -90,5 +92,8 @@ def _cell(paper: Paper, column: str, library: Library, models: Models) -> list[E
     # A heading says less than a question, so a sentence needs most of its words, or a reader that is sure.
     sure = [c for c in choices[:1] if c.extracts and reading.margin > _SURE_MARGIN]
     sure = sure if sure and answerable.is_stated(question, [reading], choices, library) else []
-    worded = [c for c in choices if len(wanted & stems(c.evidence.text)) > len(wanted) * _WORDS_NEEDED]
+    # A figure stands in for a word such as "ratio": "compresses it by 50%" gives the compression ratio.
+    what = wanted - _MEASURES or wanted
+    fitting = [c for c in choices if not wanted & _MEASURES or quantities(c.evidence.text)]
+    worded = [c for c in fitting if len(what & stems(c.evidence.text)) > len(what) * _WORDS_NEEDED]
     return [choice.evidence for choice in (*worded, *sure) if choice.evidence.start in own][:1]

@@ -17,7 +17,7 @@ _PAPERS = r"(?:papers?|abstracts?|studies|articles?|publications?|works?)"
 _VERB = r"(?:(?:(?:that|which) )?(?:(?:are|were|was) )?(?:published|presented|accepted|appeared|written|authored) )"
 _LEAD = rf"(?P<only>(?:only|just) )?(?P<verb>{_VERB})?"
 _YEAR = r"(?:19|20)\d\d"
-_OR = r"(?:,? (?:or|and) |, | ?/ ?)"
+_OR = r"(?:,? (?:or|and|vs\.?|versus) |, | ?/ ?)"
 _YEARS = re.compile(
     rf"\b{_LEAD}(?:(?P<cue>since|after|before|until|up to|between|from|in) )?(?P<first>{_YEAR})"
     rf"(?:(?: to | and | or | ?[-–] ?)(?P<last>{_YEAR})|(?P<onwards> onwards?| (?:or|and) later))?(?![\w%-]|[.,]\d)",

@@ -33,8 +33,9 @@ def overview(question: Question, earlier: Sequence[Paper], search: Search, model
     best = _most_central(question.topic, listed.papers[:_CONSIDERED])
     evidence = [sentence for point in best for sentence in (point, *roles.caveats(point.paper))]
     size = len(listed.papers)
+    within = f" ({search.within.describe()})" if search.within else ""
     lead = f"From {len(best)} of the {size:,} papers" if size > len(best) else "From every paper"
-    return _quoting(question, f"{lead} on “{question.topic}”:", evidence, more=more)
+    return _quoting(question, f"{lead} on “{question.topic}”{within}:", evidence, more=more)
 
 
 def _most_central(topic: str, members: Sequence[Paper]) -> list[Evidence]:

@@ -15,6 +15,7 @@ from rag.outline import outline
 from rag.overview import overview, similar_papers
 from rag.question import Question
 from rag.reading import read
+from rag.record import about_the_record
 from rag.search import Search
 from rag.subject import find_subject
 from rag.words import mentions, stems
@@ -60,7 +61,9 @@ def _about_papers(question: Question, earlier: Sequence[Paper], search: Search, 
     if not subject.papers:
         return _no_match(question, search)
     unknown = answerable.unknown_name(question, subject.papers, library)
-    if unknown and (not subject.certain or (question.kind == "compare" and len(subject.papers) == 1)):
+    # A name that the library lacks is a detail of a known paper only if the question also points at that paper.
+    is_new_subject = not subject.certain or (subject.is_carried and not question.points_back)
+    if unknown and (is_new_subject or (question.kind == "compare" and len(subject.papers) == 1)):
         return _no_match(question, search, unknown)
     if len(subject.papers) > 1:
         is_table_alone = _asks_nothing_more(question, subject.papers)
@@ -76,6 +79,8 @@ def _about_papers(question: Question, earlier: Sequence[Paper], search: Search, 
         return replace(selection, answer=replace(selection.answer, notes=tuple(notes)))
 
     (paper,) = subject.papers
+    if subject.certain and (credit := about_the_record(question, paper)):
+        return Selection(credit)
     if _asks_nothing_more(question, [paper]) and (
         subject.certain or stems(question.text) - _SAYS_NOTHING_MORE
     ):

@@ -41,6 +41,7 @@ _SIDES = re.compile(
 class Subject:
     papers: tuple[Paper, ...]  # Several only for a comparison.
     certain: bool  # Named, or carried over; not merely the closest match.
+    is_carried: bool = False
 
 
 def find_subject(question: Question, earlier: Sequence[Paper], search: Search) -> Subject:
@@ -55,7 +56,7 @@ def find_subject(question: Question, earlier: Sequence[Paper], search: Search) -
     if earlier and found:
         previous = max(earlier, key=lambda paper: len(stems(question.text) & outline(paper).stems))
         if _follows(question, previous, found[0], named):
-            return Subject((previous,), certain=True)
+            return Subject((previous,), certain=True, is_carried=True)
     is_chosen = len(search.within.papers) == 1
     certain = bool(found) and (
         is_chosen or found[0] in named or search.is_only_holder(question.names, found[0])
@@ -98,7 +99,9 @@ def _compared(
     question: Question, named: list[Paper], found: list[Paper], earlier: Sequence[Paper], search: Search
 ) -> list[Paper]:
     if len(named) > 1:
-        return named
+        return sorted(
+            named, key=lambda p: question.text.lower().find((name_in(question.text, p) or "").lower())
+        )
     if (
         earlier
         and question.points_back

@@ -76,7 +76,7 @@ def _answer_blocks(answer: Answer, numbers: dict[str, int]) -> list[str]:
     def name(paper: str) -> str:
         return _text(answer.papers[answer.number(paper) - 1].label)
 
-    silent = [paper.id for paper in answer.papers if answer.status == "not_stated"]
+    silent = [paper.id for paper in answer.papers if answer.lead_stands_alone]
     blocks = [f"{_text(answer.lead)} {markers(silent)}".strip()]
     if answer.kind == "list" or answer.more:
         blocks.append("\n".join(f"- **{name(c.citations[0].paper)}**: {cited([c])}" for c in answer.claims))

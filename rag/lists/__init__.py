@@ -1,11 +1,12 @@
 """Questions such as "Which papers are about X?", answered over the whole library."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from index_store.library import Library
 from index_store.paper import Paper
 from index_store.sentences import sentence_spans
+from rag import roles
 from rag.answer import Answer, Evidence
 from rag.lists.glossary import spelt_out
 from rag.lists.members import Finding, find
@@ -17,6 +18,7 @@ from rag.search import Search
 __all__ = ["list_papers", "lists_by_pointing"]
 
 _GROUPS_SHOWN = 8
+_OUTLINED = 300
 
 
 def list_papers(question: Question, search: Search, models: Models) -> Answer:
@@ -33,7 +35,7 @@ def list_papers(question: Question, search: Search, models: Models) -> Answer:
         for finding in _findings(request.excluded, library, models)
         if finding.is_member or finding.has_the_words
     }
-    found = _findings(request.subjects, library, models) if request.subjects else _everyone(library)
+    found = _findings(request.subjects, library, models) if request.subjects else _everyone(library, allowed)
     found = [finding for finding in found if finding.evidence.paper.id in allowed]
     members = [f for f in found if (f.has_the_words if request.any_mention else f.is_member)]
     mentions = () if request.any_mention else tuple(f.evidence for f in found if not f.is_member)
@@ -79,8 +81,12 @@ def _findings(subjects: Iterable[str], library: Library, models: Models) -> list
     return list(best.values())
 
 
-def _everyone(library: Library) -> list[Finding]:
-    return [Finding(Evidence(p, *sentence_spans(p.abstract)[0]), 1.0, True) for p in library.papers()]
+def _everyone(library: Library, allowed: Collection[str]) -> list[Finding]:
+    """Each with its contribution, or where there are too many to read, with its opening."""
+    papers = library.get(paper.id for paper in library.catalogue() if paper.id in allowed)
+    if len(papers) <= _OUTLINED:
+        return [Finding(roles.contribution(paper), 1.0, True) for paper in papers]
+    return [Finding(Evidence(p, *sentence_spans(p.abstract)[0]), 1.0, True) for p in papers]
 
 
 def _predicate(request: Request, count: int) -> str:

@@ -8,7 +8,7 @@ from index_store.errors import CitewellError
 from index_store.paper import Paper
 from rag import saved
 from rag.filters import Filter
-from rag.models import Inference
+from rag.models import Extract, Inference
 from tests.conference import SURGENET, TIDECAST
 
 
@@ -32,6 +32,7 @@ def cells(answer):
         (["Which ICML papers study owls?", "what about ICLR?"], 14, "ICLR"),
         (["Which ICML papers study owls?", "clear the filter"], 23, ""),
         (["Which papers study owls?", "only 2019", "only 2025"], 23, "2025"),
+        (["How many papers on owls are at ICLR vs ICML?"], 23, "ICLR or ICML"),
         (["only ICLR", "Which papers remove filters or count owls?"], 14, "ICLR"),
         (["Which ICML papers study floods or owls?", "Which of these are about floods?"], 1, "ICML"),
         (["Which papers study floods or owls?", "Compare them"], 20, ""),
@@ -59,6 +60,40 @@ def test_a_filter_stays_in_force_until_it_is_changed(conference, questions, coun
 def test_what_cannot_be_done_is_refused_and_not_guessed(conference, question, cause):
     with pytest.raises(CitewellError, match=cause):
         chat(conference, "Which papers study floods?", question)
+
+
+@pytest.mark.parametrize(
+    ("questions", "status", "words"),
+    [
+        (["What is TideCast?", "who wrote it?"], "answered", "is by Quill, Ada. [1]"),
+        (["Where was SurgeNet published?"], "answered", "ICML 2023. [1]"),
+        (["Who are the authors of MossMeter?"], "not_stated", "has no authors"),
+        (["What is TideCast?", "What does the ZorbNet paper propose?"], "no_match", "mentions “ZorbNet”"),
+    ],
+)
+def test_questions_about_a_paper_s_record(conference, questions, status, words):
+    answer = chat(conference, *questions)
+    assert answer.status == status
+    assert words in answer.text
+
+
+@pytest.mark.parametrize(
+    ("question", "status"),
+    [
+        ("What speedup does LockPick get?", "answered"),
+        ("How much faster is LockPick?", "answered"),
+        ("Does LockPick give a 9x speedup on padlocks?", "answered"),
+        ("What accuracy does LockPick get?", "not_stated"),
+    ],
+)
+def test_a_figure_in_the_question_s_words_is_given_though_the_reader_doubts(
+    conference, jsonl, monkeypatch, question, status
+):
+    conference.library.add([jsonl("We propose LockPick, a robot. We show a 2.5x speedup on padlocks.")])
+    monkeypatch.setattr(
+        conference.models, "read", lambda _, text: [Extract(text.index("2.5x"), text.index(" speedup"), -20)]
+    )
+    assert conference.ask(question).status == status
 
 
 def test_an_unknown_side_of_a_comparison_is_named(conference):

@@ -1,7 +1,6 @@
 """Papers, answers and reports as a reader at a terminal sees them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from index_store.paper import Paper
 from rag.answer import Answer, Check, Span
@@ -61,7 +60,8 @@ def _sentences(answer: Answer) -> list[str]:
     if not (answer.done or answer.claims):
         return []  # Until then, the lead may still change.
     claims = () if answer.is_table_alone else answer.claims
-    return [*filter(None, [replace(answer, claims=()).text]), *map(answer.cited, claims)]
+    lead = answer.text if answer.lead_stands_alone else answer.lead
+    return [*filter(None, [lead]), *map(answer.cited, claims)]
 
 
 def _show_source(out: Output, marker: str, paper: Paper, spans: Iterable[Span]) -> None:

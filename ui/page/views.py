@@ -74,5 +74,5 @@ def topic(workspace: Workspace, paper: str) -> str:
 def check(workspace: Workspace, claim: str) -> str:
     with workspace.admitted() as engine:
         result = engine.check(claim)
-        papers = engine.library.get(dict.fromkeys(span.paper for span in result.citations))
+        papers = engine.library.get(dict.fromkeys(span.paper for span in result.citations or result.closest))
     return render("check", claim=claim, check=result, papers=papers, sample=engine.library.is_sample)
