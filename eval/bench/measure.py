@@ -1,8 +1,11 @@
 """One line of a benchmark's result."""
 
+import resource
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 
@@ -23,6 +26,15 @@ class Measure:
 
     def to_json(self) -> dict[str, Any]:
         return {**asdict(self), "met": self.met}
+
+
+def peak_gigabytes() -> float:
+    """The most memory that this process has held."""
+    if sys.platform == "darwin":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e9
+    # Linux's getrusage would include the peak of the process that started this one.
+    kilobytes = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    return int(kilobytes) * 1024 / 1e9
 
 
 def timed(action: Callable[..., object], *arguments: Any, **options: Any) -> float:

@@ -1,7 +1,5 @@
 """Reading, search and memory in a library ten times the size."""
 
-import resource
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -11,7 +9,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from eval.bench.measure import Measure, timed
+from eval.bench.measure import Measure, peak_gigabytes, timed
 from eval.bench.stand_ins import StandInEmbedder, write_recombined
 from index_store.errors import CitewellError
 from index_store.library import Library
@@ -107,9 +105,4 @@ def _in_new_process(work: Callable[..., None], *arguments: Any) -> tuple[float, 
 
 
 def _with_peak(work: Callable[..., None], *arguments: Any) -> tuple[float, float]:
-    seconds = timed(work, *arguments)
-    if sys.platform == "darwin":
-        return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e9
-    # Linux's getrusage would include the peak of the process that started this one.
-    kilobytes = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
-    return seconds, int(kilobytes) * 1024 / 1e9
+    return timed(work, *arguments), peak_gigabytes()

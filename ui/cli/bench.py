@@ -17,7 +17,7 @@ from index_store.sample import SAMPLE_FILE
 from ui.cli.opening import open_library, open_writer, require_papers
 from ui.cli.output import Output
 
-PARTS = ("start", "answers", "import", "scale")
+PARTS = ("start", "soak", "answers", "import", "scale")
 MODEL_LIBRARIES = {"torch", "transformers", "sentence_transformers", "llama_index", "chromadb", "gradio"}
 
 
@@ -43,12 +43,19 @@ def _measures(args: Namespace, scratch: Path, progress: Progress) -> Iterator[Me
 
     parts, paths = args.only or PARTS, args.paths or [SAMPLE_FILE]
     questions = read_questions(args.questions or BUNDLED)
+    texts, on_sample = [question.question for question in questions], args.sample or not args.questions
     if "start" in parts:
         yield _start(scratch)
+    if "soak" in parts:  # First, since another part's peak would hide its own.
+        from eval.bench.soak import measure_soak
+
+        with open_library(args, on_sample) as library:
+            require_papers(library)
+            yield measure_soak(library, texts, progress)
     if "answers" in parts:
         from eval.bench.answers import measure_answers
 
-        with open_library(args, args.sample or not args.questions) as library, open_writer(args) as writer:
+        with open_library(args, on_sample) as library, open_writer(args) as writer:
             require_papers(library)
             yield from measure_answers(library, writer, questions, args.limit, progress)
     if "import" in parts:
@@ -58,7 +65,6 @@ def _measures(args: Namespace, scratch: Path, progress: Progress) -> Iterator[Me
     if "scale" in parts:
         from eval.bench.scale import measure_scale
 
-        texts = [question.question for question in questions]
         yield from measure_scale(paths, texts, args.keep or scratch / "scale", progress)
 
 

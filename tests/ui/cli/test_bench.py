@@ -10,7 +10,8 @@ from ui import cli
 
 
 @pytest.mark.models
-def test_every_part_reports_its_measures(capsys, ollama, jsonl, tmp_path):
+def test_every_part_reports_its_measures(capsys, ollama, jsonl, tmp_path, monkeypatch):
+    monkeypatch.setattr("eval.bench.soak.QUESTIONS", 5)
     ollama.models["tiny"] = {}
     ollama.reply = says("Harbour floods are forecast by TideCast.")
     papers, library = str(jsonl(*PAPERS[:8])), ["--library", str(tmp_path / "library")]
@@ -26,7 +27,7 @@ def test_every_part_reports_its_measures(capsys, ollama, jsonl, tmp_path):
 
     measures = {measure.pop("name"): measure for measure in json.loads(capsys.readouterr().out)["measures"]}
     assert " ".join(measures) == (
-        "start evidence answer list import askable recall reading search filtered_search narrow_search memory"
+        "start soak evidence answer list import askable recall reading search filtered_search narrow_search memory"
     )
     assert (measures["start"]["value"], measures["recall"]["value"]) == (0, 100)
     assert "80 papers against 8" in measures["search"]["what"]
