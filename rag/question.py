@@ -32,14 +32,16 @@ _CLAUSE_START = re.compile(
 )
 _BARE_LIST = re.compile(
     rf"(?!{_ASKS}|compare|summar)(?:(?!(?:two|both|these|those|the) )[\w/,-]+ ){{1,7}}{_PAPERS}"
-    r"(?:\W*$|\W+(?:please|pls|plz|thanks|list|name|count|show|how many|which)\b)",
+    r"(?:\W*$|\W+(?:please|pls|plz|thanks|list|name|count|show|how many|which|what)\b)",
     re.IGNORECASE,
 )
 _SPEAKER = re.compile(
-    r"^(?:I|we|my|our)\b.*?\b(?:on|with|in|into|about|study|studying|research|researching|is) ", re.IGNORECASE
+    r"^(?:I|we|my|our)\b.*?\b(?:on|with|in|into|about|study|research|is|(?!work|writ|look)\w+ing) ",
+    re.IGNORECASE,
 )
 _NO_SUBJECT = re.compile(
-    rf"\b(?:it|this|that|them|(?:this|that) (?:topic|area|subject)|{_PAPERS}(?: are there)?)\W*$",
+    rf"\b(?:it|this|that|them|(?:I|we) (?:read|know|cite|look at)"
+    rf"|(?:this|that) (?:topic|area|subject)|{_PAPERS}(?: are there)?)\W*$",
     re.IGNORECASE,
 )
 _FIELD = rf"(?:the |these |my |recent |all )*(?:{_PAPERS}|work|research|literature|library)"

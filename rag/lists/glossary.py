@@ -15,6 +15,7 @@ _BRACKETED = re.compile(r" \(([^\W\d_][\w-]{1,11})[),;]")
 _LOOK_BACK = 100
 _WORDS_TO_SPARE = 2
 _PAPERS_SAMPLED = 20
+_SETTLED = 10  # Definitions.
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,10 @@ class Glossary:
         if own := self.defined.get((paper_id, acronym)):
             return _alike(own, meaning)
         counts = self.meanings[acronym]
-        return 2 * sum(n for other, n in counts.items() if _alike(other, meaning)) > counts.total()
+        agreeing = sum(n for other, n in counts.items() if _alike(other, meaning))
+        if len(acronym) <= 2:  # Two letters can stand for anything, unless they are as settled as "RL".
+            return agreeing > max(0.8 * counts.total(), _SETTLED)
+        return 2 * agreeing > counts.total()
 
 
 @per_edition

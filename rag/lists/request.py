@@ -17,7 +17,9 @@ _ASIDE = re.compile(
     r"(?:,? and|[,:;]) (?:which|what|how|who|list|name|count them|show them)\b.*"
     r"|[?!].*|\.(?: (?-i:[A-Z]).*)?$|,? (?:please|pls|plz|thanks)\b"
     r"| \([^()]*\)|,? (?:for (?:example|instance)|such as|e\.g\.).*"
-    r"|\b(?:in|from) (?:the|this|my|our) (?:library|collection)\b|\b(?:is|are) there\b|\bdo (?:we|i|you) have\b"
+    r"|\b(?:in|from) (?:the|this|my|our) (?:library|collection)\b"
+    r"|\b(?:should|must|can) (?:I|we) (?:read|know|cite|look at)\b"
+    r"|\b(?:is|are) there\b|\bdo (?:we|i|you) have\b"
     r"|\b(?:has|have) been (?:done|published)\b|\bin total\b",
     re.IGNORECASE,
 )
@@ -26,6 +28,9 @@ _BUT_NOT = re.compile(
     re.IGNORECASE,
 )
 _OR = re.compile(r",? (?:and/)?or |, (?:and )?| / |(?<=\w{3})/(?=\w{3})", re.IGNORECASE)
+# "... that explain, exploit or mitigate X" is about X, whatever the verbs.
+_VERB_LIST = re.compile(r"^ (?:that |which )?(?:[a-z]+, )*[a-z]+,? (?:or|and) (?:otherwise )?[a-z]+ (?=\S)")
+_BROAD = 50  # Papers.
 _PREPOSITION = re.compile(r" (?:for|of|in|on|to|with|against) .*", re.IGNORECASE)
 # What any paper does with its subject. Left out only where they open a subject, and never as nouns ("evaluation").
 _VERBS = """
@@ -55,11 +60,12 @@ class Request:
 
 
 def read_request(text: str, library: Library) -> Request:
-    text = _OPENING.sub("", _ASIDE.sub("", text))
+    text = _OPENING.sub("", _ASIDE.sub("", text).strip())
     wanted, *unwanted = _BUT_NOT.split(text, maxsplit=1)
     kind = ""
     if noun := _NOUN.match(wanted):  # "GFlowNet papers on molecules"
         kind, wanted = noun[1], wanted[noun.end() :]
+        wanted = _VERB_LIST.sub("", wanted)
     kinds = _subjects(re.sub(r"\b(?:recent|other|different)\b", "", kind), library)
     subjects = _subjects(wanted, library)
     if kinds and not subjects and library.containing(f"this {kind} paper"):
@@ -84,13 +90,15 @@ def _subjects(text: str, library: Library) -> list[str]:
     named = [piece for piece in pieces if any(stem(word) not in VAGUE for word in content_words(piece))]
     named = named or [piece for piece in pieces if piece][:1]
     named = [_completed(piece, named[-1], library) for piece in named]
-    return list(dict.fromkeys(_qualified(piece, named[0], library) for piece in named))
+    return list(dict.fromkeys([*named[:1], *(_qualified(piece, named[0], library) for piece in named[1:])]))
 
 
 def _bare(piece: str) -> str:
     tokens = piece.strip(" .,:;").split()
     while tokens and _is_scaffolding(tokens[0]):
         del tokens[0]
+    if tokens[2:] and stem(tokens[0].lower()) in VAGUE and tokens[1] in ("for", "to", "of", "that"):
+        return _bare(" ".join(tokens[2:]))  # "A method for X" is X.
     while tokens and tokens[-1].lower() in STOP_WORDS - {"use", "work"} and not tokens[-1].isupper():
         del tokens[-1]
     return " ".join(tokens).strip("\"'“”‘’")
@@ -103,7 +111,13 @@ def _is_scaffolding(token: str) -> bool:
 
 
 def _qualified(piece: str, first: str, library: Library) -> str:
-    """In "image editing or restoration", "restoration" shares the word before "editing"."""
+    """In "image editing or restoration", "restoration" shares the word before "editing".
+
+    In "sorting with robots or neural networks", the second is too broad to be a subject of its own.
+    """
+    tail = _PREPOSITION.search(first)
+    if tail and not _PREPOSITION.search(piece) and len(library.containing(piece)) > _BROAD:
+        return f"{first[: tail.start()]} {tail.group().split()[0]} {piece}"
     phrase = " ".join([*first.split()[:-1], piece])
     return phrase if " " not in piece and library.containing(phrase) else piece
 

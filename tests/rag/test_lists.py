@@ -116,6 +116,10 @@ def test_what_the_library_lacks_is_no_match(ask, question):
         ("barn owl papers, name them", ("barn owl",)),
         ("I am writing about glaciers. Which papers measure them?", ("glaciers",)),
         ("Hello, can you list papers that make use of clay?", ("clay",)),
+        ("Are there papers that count, follow or otherwise model owls?", ("owls",)),
+        ("I'm building a buoy. Which papers should I read?", ("buoy",)),
+        ("Which papers propose a method for pruning?", ("pruning",)),
+        ("papers on baking with rye or clay", ("baking with rye", "baking with clay")),
         ("list all the owl papers", ("owl",)),
         ("Which papers propose a variant of pruning or apply it to a new problem?", ("pruning",)),
         (
