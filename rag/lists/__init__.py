@@ -9,7 +9,7 @@ from index_store.sentences import sentence_spans
 from rag import roles
 from rag.answer import Answer, Evidence
 from rag.lists.glossary import spelt_out
-from rag.lists.members import Finding, find
+from rag.lists.members import Finding, find, narrow_qualifiers
 from rag.lists.request import Request, read_request
 from rag.models import Models
 from rag.question import Question
@@ -19,6 +19,9 @@ __all__ = ["list_papers", "lists_by_pointing"]
 
 _GROUPS_SHOWN = 8
 _OUTLINED = 300
+_NARROWED = (
+    "“{}” counts only where it is close to the rest of the question. Ask about it alone for all its papers."
+)
 
 
 def list_papers(question: Question, search: Search, models: Models) -> Answer:
@@ -32,10 +35,12 @@ def list_papers(question: Question, search: Search, models: Models) -> Answer:
     # Papers are judged against the whole library, so that a filter only ever removes members.
     allowed = scope - {
         finding.evidence.paper.id
-        for finding in _findings(request.excluded, library, models)
+        for finding in _best(find(subject, library, models) for subject in request.excluded)
         if finding.is_member or finding.has_the_words
     }
-    found = _findings(request.subjects, library, models) if request.subjects else _everyone(library, allowed)
+    by_subject = {subject: find(subject, library, models) for subject in request.subjects}
+    qualifiers = narrow_qualifiers(by_subject, library)
+    found = _best({**by_subject, **qualifiers}.values()) if by_subject else _everyone(library, allowed)
     found = [finding for finding in found if finding.evidence.paper.id in allowed]
     members = [f for f in found if (f.has_the_words if request.any_mention else f.is_member)]
     mentions = () if request.any_mention else tuple(f.evidence for f in found if not f.is_member)
@@ -59,7 +64,7 @@ def list_papers(question: Question, search: Search, models: Models) -> Answer:
         papers=papers,
         evidence=evidence,
         mentions=mentions,
-        notes=_notes(request, members, library),
+        notes=(*_notes(request, members, library), *(_NARROWED.format(subject) for subject in qualifiers)),
     )
 
 
@@ -72,9 +77,9 @@ def lists_by_pointing(question: Question, library: Library) -> bool:
     )
 
 
-def _findings(subjects: Iterable[str], library: Library, models: Models) -> list[Finding]:
+def _best(by_subject: Iterable[list[Finding]]) -> list[Finding]:
     """Each paper's best finding for any of the subjects, the strongest first."""
-    findings = [finding for subject in subjects for finding in find(subject, library, models)]
+    findings = [finding for of_one in by_subject for finding in of_one]
     best: dict[str, Finding] = {}
     for finding in sorted(findings, key=lambda f: (not f.is_member, not f.has_the_words, -f.score)):
         best.setdefault(finding.evidence.paper.id, finding)

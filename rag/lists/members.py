@@ -1,6 +1,8 @@
 """Which papers are about a subject, and which only mention it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from statistics import median
 
 from index_store.library import Library
 from rag.answer import Evidence
@@ -20,6 +22,7 @@ _WORDS_AVOIDED, _USUAL_WORDING = 0.6, 60
 _SIBLING, _USERS_OF_A_TERM = 0.25, 4
 _FACET_MISSING = 0.2
 _OWN_USE = 0.55  # The prominence of one exact match in the sentence that says what the paper contributes.
+_NARROW, _FAR_BROADER = 50, 5  # Members, and times as many.
 _PAPERS_RANKED = 3
 _MIN_PROMINENCE, _MIN_LOGIT = 0.1, -5.0
 _SURE_LOGIT = 2.0
@@ -55,6 +58,21 @@ def find(subject: str, library: Library, models: Models) -> list[Finding]:
         for s in candidates
     ]
     return [finding for finding in findings if finding.is_member or finding.has_the_words]
+
+
+def narrow_qualifiers(by_subject: Mapping[str, list[Finding]], library: Library) -> dict[str, list[Finding]]:
+    """In "owl calls, day or night", "night" is no subject, and gives itself away by being far broader than the rest.
+
+    Returns such subjects, each with only the papers that are as near the whole request as the others' members are.
+    """
+    members = {s: [f.evidence.paper.id for f in found if f.is_member] for s, found in by_subject.items()}
+    fewest = min(filter(None, map(len, members.values())), default=0)
+    if len(members) < 3 or not 0 < fewest <= _NARROW:
+        return {}
+    broad = [subject for subject, papers in members.items() if len(papers) > _FAR_BROADER * max(fewest, 5)]
+    cosines = library.similarities(library.embedder.embed_query(", ".join(members))) if broad else {}
+    bar = median(cosines.get(p, 0.0) for s, papers in members.items() if s not in broad for p in papers)
+    return {s: [f for f in by_subject[s] if cosines.get(f.evidence.paper.id, 0.0) >= bar] for s in broad}
 
 
 def _score(signs: Signs, best_prominence: float, worded: int, allowance: float) -> float:

@@ -16,7 +16,7 @@ _NOUN = re.compile(rf"^((?:\S+ ){{0,6}}?){_PAPERS}\b(?!-)", re.IGNORECASE)
 _ASIDE = re.compile(
     r"(?:,? and|[,:;]) (?:which|what|how|who|list|name|count them|show them)\b.*"
     r"|[?!].*|\.(?: (?-i:[A-Z]).*)?$|,? (?:please|pls|plz|thanks)\b"
-    r"| \([^()]*\)|,? (?:for (?:example|instance)|such as|e\.g\.).*"
+    r"| \([^()]*\)|,? (?:for (?:example|instance)|such as|e\.g\.).*|, (?:either|whether) .*"
     r"|\b(?:in|from) (?:the|this|my|our) (?:library|collection)\b"
     r"|\b(?:should|must|can) (?:I|we) (?:read|know|cite|look at)\b"
     r"|\b(?:is|are) there\b|\bdo (?:we|i|you) have\b"

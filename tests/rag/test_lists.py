@@ -86,6 +86,12 @@ def test_an_acronym_and_its_long_form_find_each_other_but_not_a_namesake(ask, su
     assert {p.title for p in ask(f"Which papers use {subject}?").papers} == titles("long", "again", "short")
 
 
+def test_a_broad_word_in_a_long_request_only_qualifies_it(ask):
+    answer = ask("papers on melting glaciers, ice or owls")
+    assert len(answer.papers) < 5
+    assert "“owls” counts only where" in answer.notes[-1]
+
+
 def test_subjects_combine(ask):
     assert {p.title for p in ask("papers on owls and glaciers").papers} == titles("both")
     assert {p.title for p in ask("papers on glaciers but not owls").papers} == titles("ice")

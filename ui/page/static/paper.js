@@ -12,7 +12,8 @@ function reveal() {
   if (!panel) return;
   panel.focus({ preventScroll: true });
   panel.querySelector(".sheet").scrollTo(0, 0);
-  panel.querySelector("mark")?.scrollIntoView({ block: "nearest" });
+  // Earlier marks mostly say who "it" is, and the last holds the fact.
+  [...panel.querySelectorAll("mark")].at(-1)?.scrollIntoView({ block: "nearest" });
   opener?.scrollIntoView({ block: "nearest" });
 }
 
