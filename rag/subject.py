@@ -23,6 +23,7 @@ _ASPECTS = stems(
 _NEW_TOPIC = re.compile(
     r"^(?:what(?:'s| is| are)(?! the| its| their)|who|tell me about|is there)\b", re.IGNORECASE
 )
+_PRONOUN = re.compile(r"\b(?:its?|they|them|their)\b", re.IGNORECASE)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _PICKS_ONE = re.compile(rf"\bthe ({'|'.join(_ORDINALS)}) (?:one|paper)\b|\[(\d{{1,5}})\]", re.IGNORECASE)
 _COUNTS = ("two", "three", "four", "five")
@@ -139,8 +140,10 @@ def _follows(question: Question, previous: Paper, best: Paper, named: Sequence[P
     foreign = specific - outline(previous).stems
     lead = len(specific & outline(best).stems) - len(specific & outline(previous).stems)
     if question.points_back:
-        # A long question can hold what its own "it" stands for.
-        return lead < 3 and len(foreign) < 5
+        # A question can hold what its own "it" stands for: it is long, or names something new before the "it".
+        before = _PRONOUN.split(question.text)[0] if _PRONOUN.search(question.text) else ""
+        has_its_own = lead > 1 and foreign == specific and bool(stems(before) & foreign & outline(best).stems)
+        return lead < 3 and len(foreign) < 5 and not has_its_own
     if (foreign and _NEW_TOPIC.match(question.text)) or (lead > 1 and foreign == specific):
         return False
     return (len(foreign) <= 1 and (lead <= 0 or len(specific) == 1)) or (
