@@ -22,7 +22,7 @@ from index_store.nearest import Nearest
 from index_store.paper import Paper, Record, Skipped
 from index_store.progress import Progress, no_progress
 from index_store.report import AddReport
-from index_store.vectors import ExactIndex, count_pending, dimensions, embed_pending
+from index_store.vectors import count_pending, dimensions, embed_pending
 
 __all__ = ["AddReport", "Library"]
 
@@ -119,12 +119,19 @@ class Library:
         found = {row[0]: _paper(*row) for row in rows}
         return [found[id] for id in ids if id in found]
 
+    def require(self, ids: Sequence[str]) -> list[Paper]:
+        """Like `get`, but each paper comes once, and an unknown id is an error."""
+        found = self.get(dict.fromkeys(ids))
+        if unknown := set(ids) - {paper.id for paper in found}:
+            raise _no_such_paper(min(unknown))
+        return found
+
     def original(self, id: str) -> str:
         """The abstract as its file had it, before cleaning."""
         with self._database.reading() as db:
             entries = load_entries(db, storable(id))
         if not entries:
-            raise CitewellError(f"No paper has the id {id!r}. `citewell papers` lists the ids.")
+            raise _no_such_paper(id)
         return combine(entries).original
 
     def keys(self) -> dict[str, str]:
@@ -217,12 +224,12 @@ class Library:
     def similarities(self, vector: Vectors, ids: Collection[str] | None = None) -> dict[str, float]:
         """The exact cosine of each paper's best chunk, highest first. Papers without vectors are left out."""
         self._require_fit(vector)
-        index = self._nearest.exact() if ids is None else ExactIndex.load(self._database, ids)
+        index = self._nearest.exact(ids)
         return index.best(vector, len(index.papers))
 
     def paper_vectors(self, ids: Collection[str] | None = None) -> dict[str, Vectors]:
         """The mean of each paper's chunks."""
-        index = self._nearest.exact() if ids is None else ExactIndex.load(self._database, ids)
+        index = self._nearest.exact(ids)
         return dict(zip(index.papers, index.means(), strict=True)) if index.papers else {}
 
     def _require_fit(self, vector: Vectors) -> None:
@@ -259,6 +266,10 @@ def _records(
             yield item
         if done % 500 == 0:
             progress(f"Reading {file.name}", done, 0)
+
+
+def _no_such_paper(id: str) -> CitewellError:
+    return CitewellError(f"No paper has the id {id!r}. `citewell papers` lists the ids.")
 
 
 def _nothing_read(skipped: Sequence[Skipped]) -> str:

@@ -1,6 +1,7 @@
 """The papers nearest to a vector: from Chroma where that is quicker, else by comparing with each."""
 
 import math
+from collections.abc import Collection
 from functools import lru_cache
 from itertools import islice
 
@@ -22,7 +23,10 @@ class Nearest:
         self._all = lru_cache(1)(lambda revision: ExactIndex.load(database))
         self._some = lru_cache(_SETS_KEPT)(lambda revision, ids: ExactIndex.load(database, ids))
 
-    def exact(self) -> ExactIndex:
+    def exact(self, ids: Collection[str] | None = None) -> ExactIndex:
+        """Of these papers, or of all. Only the whole is kept."""
+        if ids is not None:
+            return ExactIndex.load(self._database, ids)
         return self._all(self._database.setting("revision"))
 
     def best(self, vector: Vectors, limit: int, among: frozenset[str] | None) -> dict[str, float]:

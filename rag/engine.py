@@ -6,7 +6,6 @@ from contextlib import closing
 from dataclasses import replace
 from threading import Event
 
-from index_store.errors import CitewellError
 from index_store.library import Library
 from index_store.paper import Paper
 from rag.answer import Answer, Check, Seconds
@@ -55,9 +54,7 @@ class Engine:
     def check(self, claim: str, paper: str | None = None) -> Check:
         """Check a sentence against the paper with this id, or else against the closest papers."""
         claim = require_text(claim, "sentence")
-        papers = self.search(claim, _PAPERS_CHECKED) if paper is None else self.library.get([paper])
-        if paper is not None and not papers:
-            raise CitewellError(f"No paper has the id {paper!r}. `citewell papers` lists the ids.")
+        papers = self.search(claim, _PAPERS_CHECKED) if paper is None else self.library.require([paper])
         return Checker(self.models).check(claim, papers)
 
     def check_against(self, claim: str, paper: Paper) -> Check:
@@ -66,9 +63,7 @@ class Engine:
 
     def compare(self, papers: Sequence[str], columns: Sequence[str] = ()) -> Answer:
         """A table of the papers with these ids: by default, each one's problem, method and headline result."""
-        found = self.library.get(dict.fromkeys(papers))
-        if unknown := set(papers) - {paper.id for paper in found}:
-            raise CitewellError(f"No paper has the id {min(unknown)!r}. `citewell papers` lists the ids.")
+        found = self.library.require(papers)
         columns = [require_text(column, "column") for column in columns]
         return compare(f"Compare {len(found)} papers", found, columns, self.library, self.models)
 

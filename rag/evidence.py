@@ -9,7 +9,6 @@ from itertools import groupby
 from index_store.paper import Paper
 from rag import roles
 from rag.answer import Evidence
-from rag.outline import outline
 from rag.question import Question
 from rag.reading import Reading
 from rag.words import mentions
@@ -69,11 +68,10 @@ def ranked(readings: Sequence[Reading]) -> list[Choice]:
 
 def summary(paper: Paper, question: Question) -> list[Choice]:
     """For a question that asks nothing in particular: where the thing is introduced, and what follows."""
-    sentences = outline(paper).sentences
-    own = [s for s in sentences if not (s.background or s.is_link)] or list(sentences)
+    own = roles.own_sentences(paper)
     named = [s for s in own if any(mentions(s.text, name) for name in question.names)]
     first = own.index(next(iter(named or [s for s in own if s.introduces] or own)))
-    evidence = [Evidence(paper, s.start, s.end) for s in own[first : first + 2]]
+    evidence = roles.as_evidence(paper, own[first : first + 2])
     if _SUMMARISE.search(question.text):
         evidence += [*roles.result(paper), *roles.caveats(paper)]
     return [Choice(sentence, 0.5) for sentence in dict.fromkeys(evidence)]

@@ -60,8 +60,8 @@ def similar_papers(question: Question, earlier: Sequence[Paper], search: Search)
         return Answer(question.text, "no_match", lead="Which paper? Name one, or ask about one first.")
     vector = library.paper_vectors([paper.id]).get(paper.id)
     vector = library.embedder.embed_query(paper.abstract) if vector is None else vector
-    among = search.within.ids(library) if search.within else None
-    nearest = [other for other in library.vector_scores(vector, _SIMILAR + 1, among) if other != paper.id]
+    scores = library.vector_scores(vector, _SIMILAR + 1, search.among)
+    nearest = [other for other in scores if other != paper.id]
     evidence = [roles.contribution(other) for other in library.get(nearest[:_SIMILAR])]
     if not evidence:
         return Answer(

@@ -46,42 +46,42 @@ def problem(paper: Paper) -> list[Evidence]:
     stated = [s for s in obstacles if _OBSTACLE.search(s.text)] or [
         s for s in sentences if _AIM.search(s.text)
     ]
-    return _evidence(paper, stated[:1])
+    return as_evidence(paper, stated[:1])
 
 
 def contribution(paper: Paper) -> Evidence:
     """The one sentence that best says what the paper does."""
-    return _evidence(paper, [_contribution(paper)])[0]
+    return as_evidence(paper, [_contribution(paper)])[0]
 
 
 def method(paper: Paper) -> list[Evidence]:
     first = _contribution(paper)
-    following = [s for s in _own(paper) if s.index == first.index + 1 and not _is_result(s)]
+    following = [s for s in own_sentences(paper) if s.index == first.index + 1 and not _is_result(s)]
     needs_more = len(first.stems) <= _SHORT_SENTENCE
-    return _evidence(paper, [first, *following[:needs_more]])
+    return as_evidence(paper, [first, *following[:needs_more]])
 
 
 def result(paper: Paper) -> list[Evidence]:
     first = _contribution(paper)
-    findings = [s for s in _own(paper) if _is_result(s) and (s != first or _FIGURE.search(s.text))]
+    findings = [s for s in own_sentences(paper) if _is_result(s) and (s != first or _FIGURE.search(s.text))]
     findings.sort(key=lambda s: (not _FIGURE.search(s.text), s.index < first.index, s == first, s.introduces))
-    return _evidence(paper, findings[:1])
+    return as_evidence(paper, findings[:1])
 
 
 def caveats(paper: Paper) -> list[Evidence]:
     """What the authors hold against their own work. An obstacle that they go on to remove is none."""
-    own = _own(paper)
+    own = own_sentences(paper)
     last_proposal = max([_contribution(paper).index, *(s.index for s in own if s.introduces)])
-    return _evidence(paper, [s for s in own if s.index > last_proposal and _CAVEAT.search(s.text)])
+    return as_evidence(paper, [s for s in own if s.index > last_proposal and _CAVEAT.search(s.text)])
 
 
 def _contribution(paper: Paper) -> Sentence:
-    own, names = _own(paper), outline(paper).names
+    own, names = own_sentences(paper), outline(paper).names
     introducing = [s for s in own if s.introduces]
     return next(iter([s for s in introducing if names and names[0] in s.text] or introducing or own))
 
 
-def _own(paper: Paper) -> list[Sentence]:
+def own_sentences(paper: Paper) -> list[Sentence]:
     sentences = outline(paper).sentences
     return [s for s in sentences if not (s.background or s.is_link)] or list(sentences)
 
@@ -92,5 +92,5 @@ def _is_result(sentence: Sentence) -> bool:
     )
 
 
-def _evidence(paper: Paper, sentences: list[Sentence]) -> list[Evidence]:
+def as_evidence(paper: Paper, sentences: list[Sentence]) -> list[Evidence]:
     return [Evidence(paper, sentence.start, sentence.end) for sentence in sentences]

@@ -22,12 +22,12 @@ class Search:
     def __init__(self, library: Library, within: Filter | None = None) -> None:
         self.library = library
         self.within = within or Filter()
-        self._among = self.within.ids(library) if self.within else None
+        self.among = self.within.ids(library) if self.within else None
         self._named_first = NamedFirst(library=library)
 
     def papers(self, query: str, k: int, method: Method = "full") -> list[Paper]:
         bundle = QueryBundle(query)
-        nodes = HybridRetriever(self.library, max(k, _DEPTH), method, self._among).retrieve(bundle)
+        nodes = HybridRetriever(self.library, max(k, _DEPTH), method, self.among).retrieve(bundle)
         if method == "full":
             nodes = self._named_first.postprocess_nodes(nodes, bundle)
         return [to_hit(node).paper for node in nodes[:k]]
@@ -36,19 +36,19 @@ class Search:
         return Search(self.library)
 
     def count(self) -> int:
-        return self.library.count() if self._among is None else len(self._among)
+        return self.library.count() if self.among is None else len(self.among)
 
     def allows(self, paper: Paper) -> bool:
-        return self._among is None or paper.id in self._among
+        return self.among is None or paper.id in self.among
 
     def is_named(self, question: str, paper: Paper) -> bool:
         return self._named_first.named(question, paper)
 
     def named_outside(self, question: Question) -> Paper | None:
         """A paper that the question names and the filter excludes, unless one that passes also has the name."""
-        for name in question.names if self._among is not None else ():
+        for name in question.names if self.among is not None else ():
             holders = holders_of(name, self.library)
-            if holders.isdisjoint(self._among or ()):
+            if holders.isdisjoint(self.among or ()):
                 for paper in self.library.get(sorted(holders)[:_DEPTH]):
                     if self.is_named(question.text, paper):
                         return paper

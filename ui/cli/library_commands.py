@@ -13,7 +13,6 @@ from index_store.errors import CitewellError
 from index_store.export import FORMAT_OF_SUFFIX
 from index_store.export import export as export_papers
 from index_store.library import AddReport, Library
-from index_store.paper import Paper
 from index_store.progress import Progress, terminal_progress
 from index_store.sample import for_export
 from ui.cli.failures import Incomplete
@@ -92,7 +91,7 @@ def remove(args: Namespace, out: Output) -> None:
         if args.source:
             removed = library.remove_source(args.source)
         else:
-            removed = library.remove([paper.id for paper in known_papers(library, args.ids)])
+            removed = library.remove([paper.id for paper in library.require(args.ids)])
     out.result({"removed": removed}, f"Removed {count(removed, 'paper')}.")
     if not removed:
         tell(f"No paper came from {args.source} alone. Give the path that it was added with, or ids.")
@@ -101,7 +100,7 @@ def remove(args: Namespace, out: Output) -> None:
 def export(args: Namespace, out: Output) -> None:
     with open_library(args) as library:
         require_papers(library)
-        chosen = known_papers(library, args.ids) if args.ids else library.papers()
+        chosen = library.require(args.ids) if args.ids else library.papers()
     kind = args.format or FORMAT_OF_SUFFIX.get(args.out.suffix.lower() if args.out else "", "bibtex")
     text = export_papers(for_export(chosen, args.sample), kind)
     result = {"exported": len(chosen), "format": kind}
@@ -160,10 +159,3 @@ def _openreview_login(username: str | None) -> tuple[str, str]:
             f"OpenReview needs your login. Use a terminal, or give --username and set {PASSWORD_VARIABLE}."
         )
     return username, password
-
-
-def known_papers(library: Library, ids: Sequence[str]) -> list[Paper]:
-    found = library.get(list(dict.fromkeys(ids)))
-    if unknown := sorted(set(ids) - {paper.id for paper in found}):
-        raise CitewellError(f"No paper has the id {unknown[0]!r}. `citewell papers` lists the ids.")
-    return found

@@ -126,7 +126,7 @@ def evaluate(args: Namespace, out: Output) -> int:
 
 def _filter(args: Namespace, library: Library) -> Filter:
     years = (args.since or args.year, args.until or args.year)
-    papers = [paper.id for paper in library_commands.known_papers(library, args.paper)]
+    papers = [paper.id for paper in library.require(args.paper)]
     return Filter(tuple(args.venue), years, tuple(args.author), tuple(papers))
 
 
