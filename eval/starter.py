@@ -98,7 +98,7 @@ def _fact(paper: Paper, library: Library) -> tuple[str, str] | None:
     words = sorted(_long_words(middle) - _long_words(paper.label))
     if not words:
         return None
-    return middle, min(words, key=lambda word: (len(library.containing(word)), -len(word)))
+    return middle, min(words, key=lambda word: (library.keywords.frequency(word), -len(word)))
 
 
 def _long_words(text: str) -> set[str]:

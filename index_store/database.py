@@ -13,6 +13,7 @@ from index_store.schema import MIGRATIONS
 
 FILE_NAME = "library.sqlite3"
 _PATIENCE_SECONDS = 120
+_LARGE_CACHE = "PRAGMA cache_size = -64000"  # In kB.
 _REMEDIES = {
     sqlite3.SQLITE_FULL: "Free some disk space, then run the same command again; nothing was lost.",
     sqlite3.SQLITE_IOERR: "Check the disk and its free space, then run the same command again.",
@@ -39,6 +40,7 @@ class Database:
             self._reader = self._connect()
         try:
             self._migrate()
+            self.rows(_LARGE_CACHE)
         except BaseException:
             self.close()
             raise
@@ -62,13 +64,16 @@ class Database:
     def setting(self, name: str) -> Any:
         return next(iter(self.column("SELECT value FROM settings WHERE name = ?", name)), None)
 
+    def paper_count(self) -> int:
+        return self.column("SELECT count(*) FROM papers")[0]
+
     @contextmanager
     def writing(self, *, revises: bool = True) -> Iterator[sqlite3.Connection]:
         """One transaction: all of it or none. With `revises`, any change makes the revision go up."""
         with self.explained(), closing(self._connect()) as db:
             db.execute("PRAGMA foreign_keys = ON")
             db.execute("PRAGMA cache_spill = OFF")  # Spilling would shut readers out until the commit.
-            db.execute("PRAGMA cache_size = -64000")
+            db.execute(_LARGE_CACHE)
             db.execute("BEGIN IMMEDIATE")
             self._version(db)  # A newer Citewell may have upgraded the file since it was opened.
             yield db

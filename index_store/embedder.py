@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from threading import RLock
 from typing import Any, Protocol
 
@@ -19,6 +19,7 @@ Vectors = NDArray[np.float32]
 # Longer inputs blur a vector and cost quadratic time, whatever a model allows.
 _LONGEST_INPUT = 512
 _BATCH = 16
+_QUERIES_KEPT = 8  # The steps of one answer embed the same words again.
 
 
 class Embedder(Protocol):
@@ -49,6 +50,9 @@ class SentenceEmbedder:
         self._query_prefix = "query: " if is_e5 else None
         self._text_prefix = "passage: " if is_e5 else None
         self._lock = RLock()  # A tokenizer fails when two threads use it at once.
+        self._embed_query = lru_cache(_QUERIES_KEPT)(
+            lambda text: self._encode("encode_query", [text], self._query_prefix)[0]
+        )
 
     @property
     def max_tokens(self) -> int:
@@ -78,7 +82,7 @@ class SentenceEmbedder:
         return rows[np.argsort(order)]
 
     def embed_query(self, text: str) -> Vectors:
-        return self._encode("encode_query", [text], self._query_prefix)[0]
+        return self._embed_query(text).copy()
 
     def _encode(self, method: str, texts: list[str], prefix: str | None) -> Vectors:
         with self._lock:
@@ -92,11 +96,15 @@ class SentenceEmbedder:
         from sentence_transformers import SentenceTransformer
         from transformers.utils.logging import disable_progress_bar
 
+        from index_store.linear import speed_up
+
         disable_progress_bar()
         try:
-            return SentenceTransformer(str(folder), local_files_only=True)
+            model = SentenceTransformer(str(folder), local_files_only=True)
         except Exception as error:  # Each file format has its own.
             raise CitewellError(
                 f"Could not load the embedder {self.name!r} ({type(error).__name__}). "
                 f"Choose a sentence-transformers model, or replace the damaged files in {folder}."
             ) from error
+        speed_up(model)
+        return model

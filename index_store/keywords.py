@@ -4,7 +4,8 @@ import sqlite3
 import sys
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 from index_store.database import LISTED, Database, listed, storable
@@ -13,6 +14,7 @@ from index_store.database import LISTED, Database, listed, storable
 TITLE_WEIGHT = 2.0
 _MATCHES_SCORED = 3000
 _SPARE_HITS = 5
+_FREQUENCIES_KEPT = 10_000
 
 
 def index_keywords(db: sqlite3.Connection, number: int, title: str | None, abstract: str) -> None:
@@ -22,44 +24,90 @@ def index_keywords(db: sqlite3.Connection, number: int, title: str | None, abstr
     )
 
 
-def keyword_scores(
-    database: Database, terms: Sequence[str], limit: int, among: Collection[str] | None
-) -> dict[str, float]:
-    if not terms or limit <= 0:
-        return {}
-    query = " OR ".join(_phrase(term) for term in dict.fromkeys(terms))
-    # The plus keeps SQLite from running the whole search once for each listed paper.
-    within = "" if among is None else f"AND +rowid IN (SELECT number FROM papers WHERE id IN {LISTED})"
-    ids = [] if among is None else [listed(among)]
-    best = (
-        f"SELECT rowid AS number, -bm25(keywords, {TITLE_WEIGHT}, 1.0) AS score FROM keywords "
-        f"WHERE keywords MATCH ? {within} ORDER BY score DESC, number LIMIT ?"
-    )
-    named = f"SELECT id, score FROM ({best}) JOIN papers USING (number) ORDER BY score DESC, number"
-    return dict(database.rows(named, query, *ids, min(limit, sys.maxsize)))
+class Keywords:
+    """A term is a word or a phrase. It matches in any inflection, and is never read as query syntax."""
 
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        query = "SELECT count(*) FROM keywords WHERE keywords MATCH ?"
+        self._frequency = lru_cache(_FREQUENCIES_KEPT)(
+            lambda edition, term: database.column(query, _phrase(term))[0]
+        )
 
-def candidates(
-    database: Database, terms: Sequence[str], limit: int, among: Collection[str] | None
-) -> set[str]:
-    """Scoring takes time for each paper that matches, and the common words that match most count least."""
-    if among is not None and len(among) <= _MATCHES_SCORED:
-        return set(keyword_scores(database, terms, limit, among))
-    query = "SELECT count(*) FROM (SELECT 1 FROM keywords WHERE keywords MATCH ? LIMIT ?)"
-    matches = {term: database.column(query, _phrase(term), _MATCHES_SCORED + 1)[0] for term in terms}
-    rarest = sorted(filter(matches.__getitem__, matches), key=matches.__getitem__)
-    taken = bisect_right(list(accumulate(map(matches.__getitem__, rarest))), _MATCHES_SCORED)
-    telling = rarest[:taken] if sum(matches[term] for term in rarest[:taken]) >= limit else rarest
-    if among is None:
-        return set(keyword_scores(database, telling, limit, None))
-    ranked = keyword_scores(database, telling, limit * _SPARE_HITS, None)
-    found = [paper for paper in ranked if paper in among][:limit]
-    return set(found if len(found) > limit // 2 else keyword_scores(database, rarest, limit, among))
+    def frequency(self, term: str) -> int:
+        """How many papers hold the term."""
+        return self._frequency(self._database.setting("edition"), term)
 
+    def containing(self, term: str) -> set[str]:
+        matches = "SELECT rowid FROM keywords WHERE keywords MATCH ?"
+        return set(self._database.column(f"SELECT id FROM papers WHERE number IN ({matches})", _phrase(term)))
 
-def containing(database: Database, phrase: str) -> set[str]:
-    matches = "SELECT rowid FROM keywords WHERE keywords MATCH ?"
-    return set(database.column(f"SELECT id FROM papers WHERE number IN ({matches})", _phrase(phrase)))
+    def spelling(self, term: str, limit: int = sys.maxsize) -> set[str]:
+        """Like `containing`, but only papers that have these very characters."""
+        query = (
+            "SELECT id FROM keywords CROSS JOIN papers ON number = keywords.rowid WHERE keywords MATCH ?1 "
+            "AND (instr(papers.title, ?2) OR instr(papers.abstract, ?2)) LIMIT ?3"
+        )
+        return set(self._database.column(query, _phrase(term), storable(term), limit))
+
+    def scores(
+        self, terms: Sequence[str], limit: int, among: Collection[str] | None = None
+    ) -> dict[str, float]:
+        """BM25 of the papers that hold any of the terms, highest first."""
+        return self._ranked(_any_of(terms), limit, among) if terms and limit > 0 else {}
+
+    def best(
+        self,
+        terms: Sequence[str],
+        limit: int,
+        among: Collection[str] | None = None,
+        also: Collection[str] = (),
+    ) -> dict[str, float]:
+        """About what `scores` gives, in a time that barely grows with the library; and the scores of `also`."""
+        # FTS5 gives no weight to a term that half the papers hold, yet it takes the longest over those.
+        slow = max(self._database.paper_count() / 2, _MATCHES_SCORED)
+        terms = [term for term in terms if 0 < self.frequency(term) <= slow] or terms
+        if among is not None and len(among) <= _MATCHES_SCORED:
+            ranked = enumerate(self.scores(terms, len(among), among).items())
+            return {paper: score for place, (paper, score) in ranked if place < limit or paper in also}
+        wanted = {*also, *self._candidates(terms, limit, among)}
+        return self.scores(terms, len(wanted), wanted)
+
+    def compact(self) -> None:
+        """A large import leaves the index in many pieces, and a search has to read each."""
+        with self._database.writing(revises=False) as db:
+            db.execute("INSERT INTO keywords (keywords) VALUES ('optimize')")
+
+    def _candidates(self, terms: Sequence[str], limit: int, among: Collection[str] | None) -> Iterable[str]:
+        """Scoring takes time for each paper that matches, and the common words that match most count least."""
+        rarest = sorted(filter(self.frequency, dict.fromkeys(terms)), key=self.frequency)
+        if not rarest:
+            return ()
+        matches = list(accumulate(map(self.frequency, rarest)))
+        taken = bisect_right(matches, _MATCHES_SCORED)
+        rare, common = rarest[:taken], rarest[taken:]
+        if rare and matches[taken - 1] >= limit:
+            query = _any_of(rare)
+        elif len(common) < 2:
+            query = _any_of(rarest)
+        else:  # One common word says too little, so a paper needs the least common one and another.
+            both = f"({_phrase(common[0])} AND ({_any_of(common[1:])}))"
+            query = f"{_any_of(rare)} OR {both}" if rare else both
+        if among is None:
+            return self._ranked(query, limit, None)
+        found = [paper for paper in self._ranked(query, limit * _SPARE_HITS, None) if paper in among][:limit]
+        return found if len(found) > limit // 2 else self.scores(rarest, limit, among)
+
+    def _ranked(self, query: str, limit: int, among: Collection[str] | None) -> dict[str, float]:
+        # The plus keeps SQLite from running the whole search once for each listed paper.
+        within = "" if among is None else f"AND +rowid IN (SELECT number FROM papers WHERE id IN {LISTED})"
+        ids = [] if among is None else [listed(among)]
+        best = (
+            f"SELECT rowid AS number, -bm25(keywords, {TITLE_WEIGHT}, 1.0) AS score FROM keywords "
+            f"WHERE keywords MATCH ? {within} ORDER BY score DESC, number LIMIT ?"
+        )
+        named = f"SELECT id, score FROM ({best}) JOIN papers USING (number) ORDER BY score DESC, number"
+        return dict(self._database.rows(named, query, *ids, min(limit, sys.maxsize)))
 
 
 def _plain(text: str) -> str:
@@ -68,6 +116,9 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text.replace("™", " ").replace("\0", " "))
 
 
+def _any_of(terms: Sequence[str]) -> str:
+    return " OR ".join(map(_phrase, dict.fromkeys(terms)))
+
+
 def _phrase(text: str) -> str:
-    """Quoted, so that nothing in it is read as query syntax."""
     return '"' + _plain(storable(text)).replace('"', '""') + '"'

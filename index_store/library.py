@@ -4,19 +4,21 @@ import json
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
-from index_store import keywords, merge
+from index_store import merge
 from index_store.chats import Chats
 from index_store.chroma import open_index
 from index_store.database import LISTED, Database, listed, save_setting, storable
 from index_store.embedder import DEFAULT_EMBEDDER, Embedder, SentenceEmbedder, Vectors
 from index_store.entries import combine, load_entries
 from index_store.errors import CitewellError
+from index_store.keywords import Keywords
 from index_store.labels import label
 from index_store.nearest import Nearest
 from index_store.paper import Paper, Record, Skipped
@@ -27,6 +29,7 @@ from index_store.vectors import count_pending, dimensions, embed_pending
 __all__ = ["AddReport", "Library"]
 
 _PAPERS = "SELECT id, abstract, title, authors, year, venue, url, doi FROM papers"
+_LARGE_IMPORT = 0.1  # Of the library.
 
 
 class Library:
@@ -38,8 +41,10 @@ class Library:
         """Open or create it. Without an embedder: the one that made its vectors, else the default."""
         self.folder = Path(folder).absolute()
         self._database = Database(self.folder)
+        self.keywords = Keywords(self._database)
         self._chroma = open_index(self._database)
         self._nearest = Nearest(self._database, self._chroma)
+        self._pending = lru_cache(1)(lambda revision: count_pending(self._database, self.embedder.name))
         recorded = self._database.setting("embedder")
         self._embedder = embedder or SentenceEmbedder(recorded or DEFAULT_EMBEDDER)
         # Two models can share a vector size, so a mismatch could rank badly without ever failing.
@@ -96,11 +101,11 @@ class Library:
         return json.loads(content)
 
     def count(self) -> int:
-        return self._database.column("SELECT count(*) FROM papers")[0]
+        return self._database.paper_count()
 
     def pending(self) -> int:
         """How many papers still lack vectors. Keywords find them already."""
-        return count_pending(self._database, self.embedder.name)
+        return self._pending(self.revision())
 
     def papers(self, offset: int = 0, limit: int | None = None) -> list[Paper]:
         """In the order in which they were first added."""
@@ -168,7 +173,11 @@ class Library:
             if self._database.setting("embedder") is None:
                 with self._database.writing() as db:
                     save_setting(db, "embedder", self._embedder.name)
+            is_large = self.pending() > self.count() * _LARGE_IMPORT
             embed_pending(self._database, self.embedder, progress)
+            if is_large:
+                with suppress(CitewellError):  # It only saves time, and needs disk space.
+                    self.keywords.compact()
         self._chroma.sync(progress)
 
     def remove(self, ids: Iterable[str]) -> int:
@@ -195,22 +204,6 @@ class Library:
                 db.execute("DELETE FROM vectors WHERE hash NOT IN (SELECT hash FROM chunks)")
             self._embedder = embedder
         self._chroma.sync(progress)
-
-    def keyword_scores(
-        self, terms: Sequence[str], limit: int, among: Collection[str] | None = None
-    ) -> dict[str, float]:
-        """BM25 of the papers that hold any of these words or phrases, highest first."""
-        return keywords.keyword_scores(self._database, terms, limit, among)
-
-    def keyword_candidates(
-        self, terms: Sequence[str], limit: int, among: Collection[str] | None = None
-    ) -> set[str]:
-        """About the papers that `keyword_scores` would give, in a time that barely grows with the library."""
-        return keywords.candidates(self._database, terms, limit, among)
-
-    def containing(self, phrase: str) -> set[str]:
-        """The papers whose title or abstract holds the phrase, in any inflection."""
-        return keywords.containing(self._database, phrase)
 
     def vector_scores(
         self, vector: Vectors, limit: int, among: Collection[str] | None = None

@@ -72,15 +72,12 @@ def dimensions(database: Database) -> int:
     return sum(database.column(query))
 
 
-def hashes_in_use(database: Database) -> set[str]:
-    return set(database.column(f"SELECT hash FROM chunks WHERE {_IN_USE}"))
-
-
-def owners(database: Database, hashes: Collection[str]) -> list[tuple[str, str]]:
-    """(hash, paper) for each chunk with one of these vectors."""
-    return database.rows(
-        f"SELECT hash, paper FROM chunks WHERE hash IN {LISTED} AND {_IN_USE}", listed(hashes)
-    )
+def owners_by_hash(database: Database) -> dict[str, tuple[str, ...]]:
+    """For each vector in use, the papers that have a chunk with it."""
+    owners: dict[str, tuple[str, ...]] = {}
+    for hash, paper in database.rows(f"SELECT hash, paper FROM chunks WHERE {_IN_USE}"):
+        owners[hash] = (*owners.get(hash, ()), paper)
+    return owners
 
 
 def read_vectors(database: Database, hashes: Sequence[str], most: int) -> Iterator[tuple[list[str], Vectors]]:
@@ -89,11 +86,11 @@ def read_vectors(database: Database, hashes: Sequence[str], most: int) -> Iterat
     for start in range(0, len(hashes), size):
         wanted = listed(hashes[start : start + size])
         if rows := database.rows(f"SELECT hash, vector FROM vectors WHERE hash IN {LISTED}", wanted):
-            yield [hash for hash, _ in rows], _matrix([blob for _, blob in rows])
+            yield [hash for hash, _ in rows], _matrix(b"".join(blob for _, blob in rows), len(rows))
 
 
-def _matrix(blobs: Sequence[bytes]) -> Vectors:
-    return np.frombuffer(b"".join(blobs), _FLOAT).reshape(len(blobs), -1)
+def _matrix(blobs: bytes | bytearray, rows: int) -> Vectors:
+    return np.frombuffer(blobs, _FLOAT).reshape(rows, -1 if rows else 0)
 
 
 @dataclass(frozen=True)
@@ -107,22 +104,21 @@ class ExactIndex:
     @classmethod
     def load(cls, database: Database, ids: Collection[str] | None = None) -> "ExactIndex":
         within, values = ("", []) if ids is None else (f"AND paper IN {LISTED}", [listed(ids)])
-        rows = database.rows(
-            "SELECT paper, vector FROM chunks JOIN vectors USING (hash) "
-            f"WHERE {_IN_USE} {within} ORDER BY paper",
-            *values,
-        )
+        query = f"SELECT paper, vector FROM chunks JOIN vectors USING (hash) WHERE {_IN_USE} {within}"
         first_rows: dict[str, int] = {}
-        for row, (paper, _) in enumerate(rows):
-            first_rows.setdefault(paper, row)
-        matrix = _matrix([blob for _, blob in rows]) if rows else np.empty((0, 0), np.float32)
-        return cls(list(first_rows), np.fromiter(first_rows.values(), np.intp), matrix)
+        blobs, rows = bytearray(), 0  # Gathered as they come, so that the vectors are never held twice.
+        with database.reading() as db:
+            for rows, (paper, blob) in enumerate(db.execute(f"{query} ORDER BY paper", values), 1):
+                first_rows.setdefault(paper, rows - 1)
+                blobs += blob
+        return cls(list(first_rows), np.fromiter(first_rows.values(), np.intp), _matrix(blobs, rows))
 
     def best(self, vector: Vectors, limit: int, among: Collection[str] | None = None) -> dict[str, float]:
         """The cosine of each paper's best chunk, highest first."""
         if not self.papers:
             return {}
-        scores = np.maximum.reduceat(self.matrix @ vector, self.first_rows)
+        # Not `@`, whose threads would go on spinning while the next model needs the cores.
+        scores = np.maximum.reduceat(np.einsum("ij,j", self.matrix, vector), self.first_rows)
         ranked = ((self.papers[row], float(scores[row])) for row in np.argsort(-scores, kind="stable"))
         return dict(islice((pair for pair in ranked if among is None or pair[0] in among), limit))
 

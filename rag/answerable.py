@@ -59,7 +59,7 @@ _FOCUS = re.compile(
 def unknown_name(question: Question, papers: Sequence[Paper], library: Library) -> str | None:
     """A name in the question that no abstract has."""
     for name in _absent_names(question, papers):
-        if not library.containing(name):
+        if not library.keywords.frequency(name):
             return name
     return None
 
@@ -142,7 +142,9 @@ def _coverage(terms: Sequence[str], paper: Paper, library: Library) -> float:
     held = outline(paper).stems
     size = library.count()
     # Capped, so that a slip of the keyboard does not outweigh the rest.
-    weights = {stem(term): min(math.log(1 + size / (1 + len(library.containing(term)))), 5) for term in terms}
+    weights = {
+        stem(term): min(math.log(1 + size / (1 + library.keywords.frequency(term))), 5) for term in terms
+    }
     return (
         sum(weight for term, weight in weights.items() if term in held) / sum(weights.values())
         if terms

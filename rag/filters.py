@@ -242,7 +242,7 @@ def _author_at(text: str, library: Library, anchored: bool) -> str | None:
             continue
         # A name that the abstracts use ("by Adam", "by chance") is an author only in "papers by Adam".
         if any(_is_author(name, author) for author in namesakes) and (
-            anchored or (not library.containing(name) and not (name.islower() and len(parts) == 1))
+            anchored or (not library.keywords.containing(name) and not (name.islower() and len(parts) == 1))
         ):
             return name
     return None

@@ -1,6 +1,6 @@
 """The three small models that rank, read and check sentences. Each loads on first use."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import RLock
 from typing import Any
@@ -71,7 +71,6 @@ class Models:
                 tokenizer.decode(tokenizer.encode(question, add_special_tokens=False)[: _MAX_TOKENS // 4]),
                 text,
                 truncation="only_second",
-                max_length=_MAX_TOKENS,
                 stride=2 * _MAX_ANSWER_TOKENS,
                 return_overflowing_tokens=True,
             )
@@ -85,7 +84,10 @@ class Models:
     def _model(self, job: str) -> Any:
         with self._lock:
             if job not in self._loaded:
-                self._loaded[job] = _LOADERS[job](str(model_folder(MODELS[job])))
+                folder = model_folder(MODELS[job])
+                from rag.loading import LOADERS
+
+                self._loaded[job] = LOADERS[job](str(folder), _MAX_TOKENS)
             return self._loaded[job]
 
 
@@ -100,54 +102,3 @@ def _best_extracts(starts: np.ndarray, ends: np.ndarray, window: Any) -> list[Ex
         for first, last in zip(*np.unravel_index(best, margins.shape), strict=True)
         if allowed[first, last]
     ]
-
-
-def _load_ranker(folder: str) -> Any:
-    from sentence_transformers import CrossEncoder
-
-    return CrossEncoder(folder, max_length=_MAX_TOKENS, local_files_only=True)
-
-
-def _load_reader(folder: str) -> Any:
-    from sentence_transformers.util import get_device_name
-    from transformers import AutoModelForQuestionAnswering, AutoTokenizer
-
-    model = AutoModelForQuestionAnswering.from_pretrained(folder).to(get_device_name())
-    return AutoTokenizer.from_pretrained(folder), model.eval()
-
-
-def _load_checker(folder: str) -> Any:
-    from sentence_transformers import CrossEncoder
-
-    checker = CrossEncoder(
-        folder, max_length=_MAX_TOKENS, local_files_only=True, model_kwargs={"dtype": "float16"}
-    )
-    # A CPU is slow in half precision, but the vocabulary is only looked up: left as stored, it saves 200 MB.
-    vocabulary = checker.model.get_input_embeddings()
-    vocabulary.register_forward_hook(lambda _module, _ids, vectors: vectors.float())
-    for parameter in checker.model.parameters():
-        if parameter is not vocabulary.weight:
-            parameter.data = parameter.data.float()
-    _project_positions_once(checker.model.deberta.encoder)
-    return checker
-
-
-def _project_positions_once(encoder: Any) -> None:
-    """DeBERTa projects its fixed table of positions again on every call, which is a third of its time."""
-    import torch
-
-    with torch.no_grad():
-        positions = encoder.get_rel_embedding().unsqueeze(0)
-        for layer in encoder.layer:
-            attention = layer.attention.self
-            keys, queries = attention.key_proj(positions), attention.query_proj(positions)
-            attention.share_att_key = False
-            attention.pos_key_proj = lambda _, keys=keys: keys
-            attention.pos_query_proj = lambda _, queries=queries: queries
-
-
-_LOADERS: dict[str, Callable[[str], Any]] = {
-    "ranker": _load_ranker,
-    "reader": _load_reader,
-    "checker": _load_checker,
-}

@@ -35,7 +35,7 @@ class NamedFirst(BaseNodePostprocessor):
         if name is None:
             return False
         # "pass" and "split" are names only in their capitals, and "LLM" is nobody's own.
-        users = len(self.library.containing(name))
+        users = self.library.keywords.frequency(name)
         if name in question and (is_coined(name) or not question.startswith(name)):
             return users <= 3 + self.library.count() // 50 or (paper.title or paper.label).startswith(name)
         return users <= 1 + self.library.count() // 1000

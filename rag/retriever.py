@@ -1,5 +1,6 @@
 """Step 2: papers by keywords and by vectors, their scores fused."""
 
+import sys
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
@@ -20,7 +21,6 @@ _POOL = 100
 _VECTOR_WEIGHT, _KEYWORD_WEIGHT, _NAME_WEIGHT = 1.8, 0.72, 0.8
 _PHRASE_WEIGHT = 0.05
 _RARE = 10
-_COMMON = 1000
 
 
 @dataclass(frozen=True)
@@ -65,15 +65,16 @@ class HybridRetriever(BaseRetriever):
         tokens = words(query)
         terms = [token for token in tokens if token not in STOP_WORDS] or tokens
         if self._method == "keywords":
-            return self._keyword_scores(tokens, terms, library.keyword_candidates(terms, pool, self._among))
+            return self._with_phrases(tokens, library.keywords.best(terms, pool, self._among))
         vector = library.embedder.embed_query(query)
         by_vector = library.vector_scores(vector, pool, self._among)
         if self._method == "vectors":
             return by_vector
         by_name = self._name_scores(query)
         # Each scores all the candidates: a paper just outside one pool is hardly worse than the last in it.
-        candidates = {*by_vector, *by_name, *library.keyword_candidates(terms, pool, self._among)}
-        by_keyword = self._keyword_scores(tokens, terms, candidates)
+        by_words = library.keywords.best(terms, pool, self._among, also={*by_vector, *by_name})
+        by_keyword = self._with_phrases(tokens, by_words)
+        candidates = {*by_vector, *by_name, *by_keyword}
         by_vector |= library.similarities(vector, candidates - by_vector.keys())
         best = max(by_keyword.values(), default=0.0) or 1.0
         unembedded = median(by_vector.values()) if by_vector else 0.0
@@ -88,24 +89,19 @@ class HybridRetriever(BaseRetriever):
         """Vectors blur a rare name, and keywords confuse "REFINE" with "refined". Each name shares out 1."""
         scores: dict[str, float] = defaultdict(float)
         for name in names(query):
-            holders = holders_of(name, self._library)
+            holders = holders_of(name, self._library, _RARE + 1)
             for paper_id in holders if len(holders) <= _RARE else ():
                 if self._among is None or paper_id in self._among:
                     scores[paper_id] += 1 / len(holders)
         return scores
 
-    def _keyword_scores(self, tokens: list[str], terms: list[str], among: set[str]) -> dict[str, float]:
-        """BM25 over the words, and a little more for pairs of them that a paper has side by side."""
-        scores = self._library.keyword_scores(terms, len(among), among)
+    def _with_phrases(self, tokens: list[str], scores: dict[str, float]) -> dict[str, float]:
+        """A little more for pairs of the words that a paper has side by side."""
         phrases = [" ".join(pair) for pair in pairwise(tokens) if STOP_WORDS.isdisjoint(pair)]
-        for paper_id, score in self._library.keyword_scores(phrases, len(scores), scores).items():
-            scores[paper_id] += _PHRASE_WEIGHT * score
-        return scores
+        by_phrase = self._library.keywords.scores(phrases, len(scores), scores)
+        return {paper: score + _PHRASE_WEIGHT * by_phrase.get(paper, 0.0) for paper, score in scores.items()}
 
 
-def holders_of(name: str, library: Library) -> set[str]:
-    """The papers that have a name. Where it is also a word, only those that spell it the same way."""
-    loose = library.containing(name)
-    if len(loose) <= 1 or len(loose) > _COMMON:
-        return loose
-    return {paper.id for paper in library.get(loose) if name in f"{paper.title} {paper.abstract}"} or loose
+def holders_of(name: str, library: Library, enough: int = sys.maxsize) -> set[str]:
+    """The papers that have a name, or at least `enough`. Where it is also a word, those that spell it the same."""
+    return library.keywords.spelling(name, enough) or library.keywords.containing(name)

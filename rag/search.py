@@ -56,4 +56,4 @@ class Search:
 
     def is_only_holder(self, names: Sequence[str], paper: Paper) -> bool:
         """Whether one of the names is coined and is in this paper alone."""
-        return any(is_coined(name) and holders_of(name, self.library) == {paper.id} for name in names)
+        return any(is_coined(name) and holders_of(name, self.library, 2) == {paper.id} for name in names)

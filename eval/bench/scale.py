@@ -44,8 +44,11 @@ def measure_scale(
     venue, _ = Counter(record.venue for record in records).most_common(1)[0]
     filters = {"search": Filter(), "filtered_search": Filter(venues=(venue,) if venue else ())}
     filters["narrow_search"] = Filter(authors=next((r.authors[:1] for r in records if r.authors), ()))
-    for name, (small, large) in _search_times(files, questions, filters, progress).items():
-        what = f"Search, {between}" + (f" ({filters[name].describe()})" if filters[name] else "")
+    for name, within in filters.items():
+        if name != "search" and not within:
+            continue
+        small, large = _search_times(files, questions, within, progress)
+        what = f"Search, {between}" + (f" ({within.describe()})" if within else "")
         detail = f"{large * 1000:.0f} ms against {small * 1000:.0f} ms; medians of {len(questions)} questions"
         yield Measure(name, what, large / small, "times as long", f"{detail}, stand-in vectors", at_most=2)
 
@@ -57,25 +60,20 @@ def measure_scale(
 
 
 def _search_times(
-    files: Sequence[Path], questions: Sequence[str], filters: dict[str, Filter], progress: Progress
-) -> dict[str, list[float]]:
+    files: Sequence[Path], questions: Sequence[str], within: Filter, progress: Progress
+) -> list[float]:
+    """A median for each library. Each is opened anew with its own embedder, so no question is in a cache."""
     from rag.engine import Engine
 
-    medians = {}
     with ExitStack() as stack:
-        embedder = StandInEmbedder()
-        libraries = [stack.enter_context(Library(file.with_suffix(""), embedder)) for file in files]
-        engines = [Engine(library) for library in libraries]
-        for name, within in filters.items():
-            if name != "search" and not within:
-                continue
-            times = []
-            # The two take turns, so that whatever else the machine does slows both. The first turn warms up.
-            for done, question in enumerate(["warm up", *questions]):
-                progress(f"Timing {name.replace('_', ' ')}", done, len(questions))
-                times.append([timed(engine.search, question, within=within) for engine in engines])
-            medians[name] = [median(column) for column in zip(*times[1:], strict=True)]
-    return medians
+        libraries = [stack.enter_context(Library(file.with_suffix(""), StandInEmbedder())) for file in files]
+        times: dict[Engine, list[float]] = {Engine(library): [] for library in libraries}
+        for done, question in enumerate(["warm up", *questions]):
+            progress(f"Timing search {within.describe()}".strip(), done, len(questions))
+            # They take turns, also at going first, so that whatever else the machine does slows both.
+            for engine in reversed(times) if done % 2 else times:
+                times[engine].append(timed(engine.search, question, within=within))
+    return [median(seconds[1:]) for seconds in times.values()]
 
 
 def _read(file: Path) -> None:

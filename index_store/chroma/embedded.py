@@ -18,7 +18,7 @@ from filelock import FileLock
 from index_store.chroma.index import LARGEST_CALL, ChromaIndex
 from index_store.database import Database
 from index_store.progress import Progress
-from index_store.vectors import dimensions, hashes_in_use
+from index_store.vectors import dimensions, owners_by_hash
 
 _SEAL = "seal.json"
 _SPARE_BYTES = 20_000_000
@@ -51,8 +51,8 @@ class EmbeddedChroma(ChromaIndex):
         if revision == self._synced_at and (self._folder / _SEAL).exists():
             return
         self._synced_at = None
-        wanted = hashes_in_use(self._database)
-        held = self._sealed_hashes()
+        owners = owners_by_hash(self._database)
+        wanted, held = set(owners), self._sealed_hashes()
         # Chroma frees nothing that it deletes, and a new embedder's vectors may have another size.
         if not held or len(held - wanted) > min(len(held) // 4, LARGEST_CALL):
             self._start_afresh()
@@ -61,7 +61,7 @@ class EmbeddedChroma(ChromaIndex):
             self._write(sorted(held - wanted), sorted(wanted - held), progress)
             seal = {"files": _checksums(self._folder), "hashes": list(wanted)}
             (self._folder / _SEAL).write_text(json.dumps(seal))
-        self._hashes, self._synced_at = wanted, revision
+        self._owners, self._synced_at = owners, revision
 
     def _write(self, gone: list[str], new: list[str], progress: Progress) -> None:
         # The last free space is for SQLite, which matters more. Chroma stores each vector twice.

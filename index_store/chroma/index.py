@@ -1,7 +1,8 @@
 """What the embedded index and one on a server have in common: filling a collection, and searching it."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from threading import RLock
 from typing import Any, TypeVar
 
@@ -9,11 +10,11 @@ from index_store.database import Database
 from index_store.embedder import Vectors
 from index_store.errors import CitewellError
 from index_store.progress import Progress, no_progress
-from index_store.vectors import owners, read_vectors
+from index_store.vectors import read_vectors
 
 # Chroma flushes on every write, so an embedded index never changes behind its seal.
-_CONFIGURATION = {"hnsw": {"space": "cosine", "ef_search": 400, "sync_threshold": 1}}
-_CHUNKS_A_PAPER = 3
+_CONFIGURATION = {"hnsw": {"space": "cosine", "ef_search": 200, "sync_threshold": 1}}
+_SPARE_HITS = 1.5  # Several hits can be chunks of one paper.
 LARGEST_CALL = 5000  # Chroma refuses batches above 5,461.
 
 Result = TypeVar("Result")
@@ -25,7 +26,8 @@ class ChromaIndex(ABC):
         self._threads = RLock()
         self._client: Any = None
         self._collection: Any = None
-        self._hashes: set[str] = set()  # Chroma's ids. They name the vectors, so none is ever out of date.
+        # The papers for each of Chroma's ids. An id names a vector, so none is ever out of date.
+        self._owners: dict[str, tuple[str, ...]] = {}
         self._synced_at: int | None = None  # A revision of the library.
 
     @property
@@ -41,11 +43,9 @@ class ChromaIndex(ABC):
         """Catch up with SQLite now if that is possible, and else before the next search."""
         self._use(lambda: None, progress)
 
-    def best(self, vector: Vectors, limit: int) -> dict[str, float] | None:
+    def best(self, vector: Vectors, limit: int, among: Collection[str] | None) -> dict[str, float] | None:
         """The cosine of each paper's best chunk, highest first; None if Chroma cannot tell."""
-        if limit * _CHUNKS_A_PAPER > LARGEST_CALL:
-            return None
-        return self._use(lambda: self._query(vector, limit), no_progress)
+        return self._use(lambda: self._query(vector, limit, among), no_progress)
 
     @abstractmethod
     def _is_usable(self, revision: int) -> bool: ...
@@ -76,18 +76,23 @@ class ChromaIndex(ABC):
             self._give_up(revision, fault)
             return None
 
-    def _query(self, vector: Vectors, limit: int) -> dict[str, float] | None:
-        if not self._hashes:
+    def _query(self, vector: Vectors, limit: int, among: Collection[str] | None) -> dict[str, float] | None:
+        """Chroma's own filters are slow, so the papers of a set are picked from more and more unfiltered hits."""
+        if not self._owners:
             return {}
-        reply = self._collection.query([vector], n_results=limit * _CHUNKS_A_PAPER, include=["distances"])
-        distances = dict(zip(reply["ids"][0], reply["distances"][0], strict=True))
-        found: dict[str, float] = {}
-        for distance, paper in sorted(
-            (distances[h], paper) for h, paper in owners(self._database, distances)
-        ):
-            if len(found) < limit:
-                found.setdefault(paper, 1 - distance)
-        return found if len(found) == limit or len(distances) == len(self._hashes) else None
+        hits_a_paper = 1 if among is None else self._database.paper_count() / len(among)
+        wanted = math.ceil(limit * _SPARE_HITS * hits_a_paper)
+        while wanted <= LARGEST_CALL:
+            reply = self._collection.query([vector], n_results=wanted, include=["distances"])
+            hits = zip(reply["distances"][0], reply["ids"][0], strict=True)
+            found: dict[str, float] = {}
+            for distance, paper in sorted((d, p) for d, hash in hits for p in self._owners.get(hash, ())):
+                if len(found) < limit and (among is None or paper in among):
+                    found.setdefault(paper, 1 - distance)
+            if len(found) == limit or len(reply["ids"][0]) == len(self._owners):
+                return found
+            wanted *= 3
+        return None
 
     def _open_collection(self, name: str) -> None:
         self._collection = self._client.get_or_create_collection(

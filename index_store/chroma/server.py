@@ -15,7 +15,7 @@ from index_store.database import Database, storable
 from index_store.errors import CitewellError
 from index_store.locations import is_this_machine
 from index_store.progress import Progress
-from index_store.vectors import hashes_in_use
+from index_store.vectors import owners_by_hash
 
 RETRY_SECONDS = 10
 _HEARTBEAT_SECONDS, _REQUEST_SECONDS = 2, 30
@@ -67,11 +67,11 @@ class ChromaServer(ChromaIndex):
         # In turn, or a process that had read the library earlier would delete what another just added.
         with FileLock(self._database.path.with_name("chroma-server.lock")):
             self._open_collection(self._name())
-            wanted = hashes_in_use(self._database)
-            is_as_left = self._synced_at is not None and self._collection.count() == len(self._hashes)
-            held = self._hashes if is_as_left else self._held()
-            self._change(sorted(held - wanted), sorted(wanted - held), progress)
-        self._hashes, self._synced_at, self._failure = wanted, revision, None
+            owners = owners_by_hash(self._database)
+            is_as_left = self._synced_at is not None and self._collection.count() == len(self._owners)
+            held = set(self._owners) if is_as_left else self._held()
+            self._change(sorted(held - owners.keys()), sorted(owners.keys() - held), progress)
+        self._owners, self._synced_at, self._failure = owners, revision, None
 
     def _name(self) -> str:
         """Libraries share a server, and copies of a library go their own ways."""

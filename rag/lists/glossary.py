@@ -66,7 +66,7 @@ def spelt_out(subject: str, library: Library) -> str:
 
 def _is_mostly_written(acronym: str, library: Library) -> bool:
     """Tells "rag", which is "RAG" typed in haste, from "safe", which is not "SAFE"."""
-    papers = library.get(sorted(library.containing(acronym))[:_PAPERS_SAMPLED])
+    papers = library.get(sorted(library.keywords.containing(acronym))[:_PAPERS_SAMPLED])
     return 2 * sum(acronym in f"{paper.title} {paper.abstract}" for paper in papers) > len(papers)
 
 

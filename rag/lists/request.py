@@ -68,7 +68,7 @@ def read_request(text: str, library: Library) -> Request:
         wanted = _VERB_LIST.sub("", wanted)
     kinds = _subjects(re.sub(r"\b(?:recent|other|different)\b", "", kind), library)
     subjects = _subjects(wanted, library)
-    if kinds and not subjects and library.containing(f"this {kind} paper"):
+    if kinds and not subjects and library.keywords.containing(f"this {kind} paper"):
         kinds = [f"{kind}paper"]  # A kind of paper, such as a position paper.
     both = [f"{first} and {second}" for first in kinds for second in subjects]
     return Request(
@@ -116,10 +116,10 @@ def _qualified(piece: str, first: str, library: Library) -> str:
     In "sorting with robots or neural networks", the second is too broad to be a subject of its own.
     """
     tail = _PREPOSITION.search(first)
-    if tail and not _PREPOSITION.search(piece) and len(library.containing(piece)) > _BROAD:
+    if tail and not _PREPOSITION.search(piece) and library.keywords.frequency(piece) > _BROAD:
         return f"{first[: tail.start()]} {tail.group().split()[0]} {piece}"
     phrase = " ".join([*first.split()[:-1], piece])
-    return phrase if " " not in piece and library.containing(phrase) else piece
+    return phrase if " " not in piece and library.keywords.containing(phrase) else piece
 
 
 def _completed(piece: str, last: str, library: Library) -> str:
@@ -128,7 +128,7 @@ def _completed(piece: str, last: str, library: Library) -> str:
     if " " in piece or piece == last or not rest:
         return piece
     phrase = f"{piece} {rest.split()[0]}"
-    users = library.get(sorted(library.containing(phrase))[:20])
+    users = library.get(sorted(library.keywords.containing(phrase))[:20])
     if any(phrase.lower().removesuffix("s") in f"{paper.title} {paper.abstract}".lower() for paper in users):
         return f"{piece} {rest}"
     tail = _PREPOSITION.search(last)

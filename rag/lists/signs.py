@@ -76,9 +76,9 @@ def _shared_words(library: Library, examples: Sequence[Paper]) -> dict[str, floa
     size = library.count()
     telling = {}
     for word, count in uses.most_common(_SHARED_WORDS):
-        users = len(library.containing(word))
+        users = library.keywords.frequency(word)
         if users > 1:
             telling[word] = count * math.log(size / users)
-    scores = library.keyword_scores(sorted(telling, key=lambda word: -telling[word])[:_TELLING_WORDS], size)
+    scores = library.keywords.scores(sorted(telling, key=lambda word: -telling[word])[:_TELLING_WORDS], size)
     typical = median(scores.get(paper.id, 0.0) for paper in examples)
     return {id: score / typical for id, score in scores.items() if typical > 0}

@@ -87,7 +87,7 @@ class Wording:
 
     def _using(self, acronym: str) -> set[str]:
         meaning = self._acronyms[acronym]
-        found = self._library.containing(acronym) | self._library.containing(acronym + "s")
+        found = self._library.keywords.containing(acronym) | self._library.keywords.containing(acronym + "s")
         return {paper for paper in found if self._glossary.stands_for(acronym, meaning, paper)}
 
     def _terms(self, facet: str) -> list[Term]:
@@ -102,7 +102,7 @@ class Wording:
         return [self._term(word, (stem(last), stem(word)) in pairs) for last, word in pairwise(["", *kept])]
 
     def _term(self, word: str, bound: bool) -> Term:
-        papers = set[str]().union(*map(self._library.containing, spellings(word)))
+        papers = set[str]().union(*map(self._library.keywords.containing, spellings(word)))
         for acronym, meaning in self._acronyms.items():
             if stem(word) in meaning:
                 papers |= self._users[acronym]

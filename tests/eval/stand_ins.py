@@ -46,7 +46,7 @@ class WordEngine:
     def search(self, query, k=10, method="full"):
         if method == "vectors":
             return []
-        return self.library.get(self.library.keyword_scores(sorted(words(query)), k))
+        return self.library.get(self.library.keywords.scores(sorted(words(query)), k))
 
     def check(self, claim, paper):
         return self.check_against(claim, self.library.get([paper])[0])

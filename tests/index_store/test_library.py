@@ -61,28 +61,30 @@ def test_a_file_name_that_is_not_utf8(library, jsonl):
 
 
 def test_keywords_match_any_term_in_any_inflection(library, ids):
-    assert set(library.keyword_scores(["napping", "osteoblast"], 5)) == set(ids[:2])
-    assert list(library.keyword_scores(["napping", "osteoblast"], 5, among={ids[1]})) == [ids[1]]
-    assert library.keyword_scores(["naps"], 5, among=[]) == library.keyword_scores([], 5) == {}
-    assert library.containing("amputated fins") == {ids[1]}
-    assert library.containing("fin amputated") == set()
+    assert set(library.keywords.scores(["napping", "osteoblast"], 5)) == set(ids[:2])
+    assert list(library.keywords.scores(["napping", "osteoblast"], 5, among={ids[1]})) == [ids[1]]
+    assert library.keywords.scores(["naps"], 5, among=[]) == library.keywords.scores([], 5) == {}
+    assert library.keywords.containing("amputated fins") == {ids[1]}
+    assert library.keywords.containing("fin amputated") == set()
 
 
 def test_a_word_counts_more_in_the_title(library, jsonl):
     in_abstract = {"title": "Moles dig", "abstract": "Voles sleep."}
     library.add([jsonl(in_abstract, {"title": "Voles dig", "abstract": "Moles sleep."}, *studies(5))])
-    assert [p.title for p in library.get(library.keyword_scores(["voles"], 5))] == ["Voles dig", "Moles dig"]
+    assert [p.title for p in library.get(library.keywords.scores(["voles"], 5))] == ["Voles dig", "Moles dig"]
 
 
 def test_plain_spelling_finds_typographic_forms(library, jsonl):
     library.add([jsonl("X²GNN classiﬁes Erdős graphs with Solver™.")])
-    assert all(library.containing(word) for word in ["X2GNN", "X²GNN", "classifies", "Erdos", "solver"])
+    assert all(
+        library.keywords.containing(word) for word in ["X2GNN", "X²GNN", "classifies", "Erdos", "solver"]
+    )
 
 
 @pytest.mark.parametrize("term", ['"', 'x" OR "naps', "title:naps", "na*", "NOT", "", "?", "x\0y", "\udcff"])
 def test_a_term_is_never_query_syntax(library, ids, term):
-    assert library.keyword_scores([term], 5) == {}
-    assert list(library.keyword_scores([term, "zebrafish"], 5)) == [ids[1]]
+    assert library.keywords.scores([term], 5) == {}
+    assert list(library.keywords.scores([term, "zebrafish"], 5)) == [ids[1]]
 
 
 def test_chroma_and_exact_search_agree_on_each_papers_best_chunk(tmp_path, jsonl):
@@ -109,7 +111,7 @@ def test_keywords_find_papers_before_their_vectors_exist(library, jsonl):
 
     def look(what, done, total):
         if what == "Embedding":
-            seen.append((done, total, library.pending(), len(library.containing("zebrafish"))))
+            seen.append((done, total, library.pending(), len(library.keywords.containing("zebrafish"))))
 
     library.add([jsonl(NAPS, FISH)], look)
     assert seen == [(0, 2, 2, 1), (2, 2, 0, 1)]
@@ -119,7 +121,7 @@ def test_a_removed_paper_is_found_no_more(library, ids):
     assert nearest(library, "zebrafish fin") == [FISH["title"]]
     assert library.remove([ids[1], ids[1], "unknown"]) == 1
     assert FISH["title"] not in nearest(library, "zebrafish fin", 3)
-    assert library.containing("zebrafish") == set()
+    assert library.keywords.containing("zebrafish") == set()
     assert library.remove(ids) == 2
     assert nearest(library, "zebrafish fin") == []
 

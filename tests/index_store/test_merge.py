@@ -127,7 +127,10 @@ def test_searches_follow_an_edit(library, embedder, jsonl):
     library.add([jsonl(NAPS, name="mine.jsonl")])
     library.add([jsonl({**NAPS, "abstract": REWRITTEN}, name="mine.jsonl")])
     (paper,) = library.papers()
-    assert (library.containing("interference"), library.containing("dozing")) == (set(), {paper.id})
+    assert (library.keywords.containing("interference"), library.keywords.containing("dozing")) == (
+        set(),
+        {paper.id},
+    )
     query = embedder.embed_query(f"{paper.title} {REWRITTEN}")
     assert library.similarities(query, [paper.id]) == {paper.id: pytest.approx(1)}
 

@@ -140,7 +140,7 @@ def test_an_open_library_sees_what_others_add_and_remove(folder, jsonl):
         assert chat.revision() > revision
         assert nearest(terminal, BEES["abstract"]) == [BEES["title"]]
         assert_chroma_finds(chat, [BEES])
-        terminal.remove(terminal.containing("zebrafish"))
+        terminal.remove(terminal.keywords.containing("zebrafish"))
         assert all(FISH["title"] not in nearest(each, FISH["abstract"], 9) for each in (chat, terminal))
         chat.close()
         assert_chroma_finds(terminal, [NAPS, BEES])
@@ -150,7 +150,7 @@ def test_a_paper_can_be_removed_while_it_is_being_embedded(folder, jsonl):
     class Overtaken(ToyEmbedder):
         def embed(self, texts):
             with Library(folder, ToyEmbedder()) as other:
-                other.remove(other.containing("honeybees"))
+                other.remove(other.keywords.containing("honeybees"))
             return super().embed(texts)
 
     with Library(folder, Overtaken()) as library:
@@ -203,7 +203,7 @@ def test_a_sound_index_is_not_rebuilt(folder):
 def test_the_index_follows_a_restored_backup(folder, tmp_path, jsonl):
     backup = shutil.copy(folder / FILE_NAME, tmp_path / "backup")
     with Library(folder, ToyEmbedder()) as library:
-        library.remove(library.containing("zebrafish"))
+        library.remove(library.keywords.containing("zebrafish"))
         library.add([jsonl(BEES)])
     shutil.copy(backup, folder / FILE_NAME)
     with Library(folder, ToyEmbedder()) as library:

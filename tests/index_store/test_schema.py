@@ -40,7 +40,7 @@ def test_a_version_1_library_opens_searches_and_merges(folder, jsonl):
         assert (naps.id, naps.title, naps.year) == ("7dfecd36c7", NAPS["title"], 2021)
         assert (untitled.label, untitled.abstract) == ("SockNet", "We propose SockNet, a 9% faster sorter.")
         assert r"9\%" in library.original(untitled.id)
-        assert library.containing("osteoblast") == {fish.id}
+        assert library.keywords.containing("osteoblast") == {fish.id}
         assert nearest(library, FISH["abstract"]) == [FISH["title"]]
         touched_up = NAPS["abstract"].replace("thought", "believed")
         assert library.add([jsonl(FISH, touched_up)]).unchanged == 2
