@@ -30,6 +30,9 @@ class Chats:
         """The latest first."""
         return self._select("1")
 
+    def __contains__(self, chat: str) -> bool:
+        return bool(self._select("id = ?", storable(chat)))
+
     def get(self, chat: str) -> SavedChat:
         for saved in self._select("id = ?", storable(chat)):
             return saved

@@ -73,6 +73,10 @@ class Library:
             self._embedder = SentenceEmbedder(recorded)
         return self._embedder
 
+    @embedder.setter
+    def embedder(self, same_model: Embedder) -> None:
+        self._embedder = same_model
+
     def revision(self) -> int:
         """Goes up with every change, by any process."""
         return self._database.setting("revision")
@@ -111,6 +115,10 @@ class Library:
         """In the order in which they were first added."""
         query = f"{_PAPERS} ORDER BY number LIMIT ? OFFSET ?"
         return [_paper(*row) for row in self._database.rows(query, -1 if limit is None else limit, offset)]
+
+    def ids(self) -> list[str]:
+        """In the order of `papers`."""
+        return self._database.column("SELECT id FROM papers ORDER BY number")
 
     def catalogue(self) -> list[Paper]:
         """Like `papers`, but quick and small: only each one's id, authors, year and venue."""

@@ -13,7 +13,7 @@ from rag.checker import Checker
 from rag.comparison import compare
 from rag.context import in_context
 from rag.examples import example_questions
-from rag.filters import Filter
+from rag.filters import Filter, venues
 from rag.models import MODELS, Models
 from rag.query_engine import CheckedQueryEngine
 from rag.question import require_text
@@ -42,8 +42,10 @@ class Engine:
         return engine
 
     def warm(self) -> None:
-        """Load every model now rather than on first use."""
+        """Load every model, the index and the catalogue now rather than on first use."""
         self._load(*MODELS)
+        self.search("warm")
+        venues(self.library)
 
     def search(
         self, query: str, k: int = 10, method: Method = "full", *, within: Filter | None = None
@@ -126,7 +128,7 @@ class Engine:
 
     def examples(self, n: int = 3) -> list[str]:
         """Questions that this library can answer."""
-        ids = [paper.id for paper in self.library.catalogue()]
+        ids = self.library.ids()
         return example_questions(self.library.get(ids[:: max(1, len(ids) // _PAPERS_FOR_EXAMPLES)]), n)
 
     def _load(self, *jobs: str) -> None:

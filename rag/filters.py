@@ -10,6 +10,7 @@ from typing import Any
 from index_store.errors import CitewellError
 from index_store.library import Library
 from index_store.paper import Paper
+from index_store.plural import counted
 from rag.per_library import per_edition
 from rag.words import STOP_WORDS, compounds, is_coined, words
 
@@ -62,7 +63,7 @@ class Filter:
             " or ".join(self.venues),
             years,
             "by " + " or ".join(self.authors) if self.authors else "",
-            f"{len(self.papers):,} chosen paper{'s' * (len(self.papers) > 1)}" if self.papers else "",
+            counted(len(self.papers), "chosen paper") if self.papers else "",
         ]
         return ", ".join(filter(None, parts))
 

@@ -6,6 +6,7 @@ import torch
 from sentence_transformers import CrossEncoder
 from sentence_transformers.util import get_device_name
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
+from transformers.utils.logging import disable_progress_bar
 
 from index_store.linear import quantize, speed_up
 
@@ -20,13 +21,18 @@ _EXAMPLE = (
 )
 
 
-def load_ranker(folder: str, max_tokens: int) -> Any:
+def load(job: str, folder: str, max_tokens: int) -> Any:
+    disable_progress_bar()
+    return {"ranker": _ranker, "reader": _reader, "checker": _checker}[job](folder, max_tokens)
+
+
+def _ranker(folder: str, max_tokens: int) -> Any:
     ranker = CrossEncoder(folder, max_length=max_tokens, local_files_only=True)
     quantize(ranker.model.base_model.encoder, lambda: ranker.predict([_EXAMPLE], show_progress_bar=False))
     return ranker
 
 
-def load_reader(folder: str, max_tokens: int) -> Any:
+def _reader(folder: str, max_tokens: int) -> Any:
     """Its tokenizer, and the model."""
     tokenizer = AutoTokenizer.from_pretrained(folder, model_max_length=max_tokens)
     model = AutoModelForQuestionAnswering.from_pretrained(folder).to(get_device_name()).eval()
@@ -35,7 +41,7 @@ def load_reader(folder: str, max_tokens: int) -> Any:
     return tokenizer, model
 
 
-def load_checker(folder: str, max_tokens: int) -> Any:
+def _checker(folder: str, max_tokens: int) -> Any:
     """It is never quantized: its verdicts are what the reader relies on."""
     checker = CrossEncoder(
         folder, max_length=max_tokens, local_files_only=True, model_kwargs={"dtype": "float16"}
@@ -61,6 +67,3 @@ def _project_positions_once(encoder: Any) -> None:
         attention.share_att_key = False
         attention.pos_key_proj = lambda _, keys=keys: keys
         attention.pos_query_proj = lambda _, queries=queries: queries
-
-
-LOADERS = {"ranker": load_ranker, "reader": load_reader, "checker": load_checker}

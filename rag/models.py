@@ -85,9 +85,9 @@ class Models:
         with self._lock:
             if job not in self._loaded:
                 folder = model_folder(MODELS[job])
-                from rag.loading import LOADERS
+                from rag.loading import load
 
-                self._loaded[job] = LOADERS[job](str(folder), _MAX_TOKENS)
+                self._loaded[job] = load(job, str(folder), _MAX_TOKENS)
             return self._loaded[job]
 
 

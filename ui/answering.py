@@ -36,7 +36,7 @@ class Answering(Job):
         if self.running:
             self._stop.set()
             if self.answer is None:
-                self.running = False  # The models may take long to load, and cannot be interrupted.
+                self._end()  # The models may take long to load, and cannot be interrupted.
 
     def _work(self) -> None:
         with self._workspace.admitted() as engine:

@@ -3,12 +3,11 @@
 import asyncio
 import logging
 import threading
-import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
 
 from index_store.errors import CitewellError
 
-POLL_SECONDS = 0.05
 # Gradio notices a closed tab only when the handler yields, so it must yield even when nothing is new.
 PULSE_SECONDS = 1
 
@@ -20,25 +19,34 @@ class Job:
         self.running = True
         self.fault: Exception | None = None
         self.error: str | None = None  # The fault, in one line.
-        self._version = 0
+        self._changed: Callable[[], object] = lambda: None
 
     async def run(self) -> AsyncIterator[bool]:
         """Start the work. Yield whether it has changed: on each change, on each pulse, and at its end."""
+        loop, news = asyncio.get_running_loop(), asyncio.Event()
+
+        def wake() -> None:
+            with suppress(RuntimeError):  # The server has stopped.
+                loop.call_soon_threadsafe(news.set)
+
+        self._changed = wake
         threading.Thread(target=self._run, daemon=True).start()
-        seen = None
+        news.set()
         while self.running:
-            before, seen = seen, self._version
-            yield seen != before
-            pulse = time.monotonic() + PULSE_SECONDS
-            while self.running and self._version == seen and time.monotonic() < pulse:
-                await asyncio.sleep(POLL_SECONDS)
+            changed = news.is_set()
+            news.clear()
+            yield changed
+            with suppress(TimeoutError):
+                async with asyncio.timeout(PULSE_SECONDS):
+                    await news.wait()
         yield True
 
     def _work(self) -> None:
         raise NotImplementedError
 
-    def _changed(self) -> None:
-        self._version += 1
+    def _end(self) -> None:
+        self.running = False
+        self._changed()
 
     def _run(self) -> None:
         try:
@@ -46,7 +54,7 @@ class Job:
         except Exception as error:
             self.fault, self.error = error, explain(error)
         finally:
-            self.running = False
+            self._end()
 
 
 def explain(error: Exception) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from index_store.library import Library
 from index_store.paper import Paper
+from index_store.plural import counted
 from index_store.sentences import sentence_spans
 from rag import roles
 from rag.answer import Answer, Evidence
@@ -28,7 +29,7 @@ def list_papers(question: Question, search: Search, models: Models) -> Answer:
     library, within = search.library, search.within
     request = read_request(question.topic, library)
     scope = within.ids(library)
-    among = f"{len(scope):,} paper{'s' * (len(scope) != 1)}" + (f" ({within.describe()})" if within else "")
+    among = counted(len(scope), "paper") + (f" ({within.describe()})" if within else "")
     if not scope:
         return Answer(question.text, "no_match", lead="The library is empty.")
 
@@ -88,7 +89,7 @@ def _best(by_subject: Iterable[list[Finding]]) -> list[Finding]:
 
 def _everyone(library: Library, allowed: Collection[str]) -> list[Finding]:
     """Each with its contribution, or where there are too many to read, with its opening."""
-    papers = library.get(paper.id for paper in library.catalogue() if paper.id in allowed)
+    papers = library.get(paper for paper in library.ids() if paper in allowed)
     if len(papers) <= _OUTLINED:
         return [Finding(roles.contribution(paper), 1.0, True) for paper in papers]
     return [Finding(Evidence(p, *sentence_spans(p.abstract)[0]), 1.0, True) for p in papers]

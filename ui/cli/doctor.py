@@ -14,9 +14,10 @@ from index_store import hub
 from index_store.embedder import DEFAULT_EMBEDDER
 from index_store.errors import CitewellError
 from index_store.locations import data_folder
+from index_store.plural import counted
 from ui.cli.failures import Incomplete
 from ui.cli.opening import open_library, open_writer
-from ui.cli.output import Output, count
+from ui.cli.output import Output
 
 PACKAGES = ("torch", "sentence-transformers", "chromadb", "llama-index-core", "gradio", "ollama")
 LOW_DISK_GB = 1
@@ -83,7 +84,7 @@ def _library_and_models(args: Namespace) -> Iterator[Finding]:
     try:
         with open_library(args) as library:
             embedder = library.embedder.name
-            yield Finding("library", "ok", f"{count(library.count(), 'paper')} in {library.folder}")
+            yield Finding("library", "ok", f"{counted(library.count(), 'paper')} in {library.folder}")
     except (CitewellError, OSError) as error:
         yield Finding("library", "problem", str(error))
     for job, model in {"embedder": embedder, **MODELS}.items():

@@ -13,11 +13,12 @@ from index_store.errors import CitewellError
 from index_store.export import FORMAT_OF_SUFFIX
 from index_store.export import export as export_papers
 from index_store.library import AddReport, Library
+from index_store.plural import counted
 from index_store.progress import Progress, terminal_progress
 from index_store.sample import for_export
 from ui.cli.failures import Incomplete
 from ui.cli.opening import open_library, open_library_to_change, require_papers
-from ui.cli.output import Output, count, tell
+from ui.cli.output import Output, tell
 from ui.cli.render import show_papers
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def store_sources(library: Library, sources: Sequence[str]) -> AddReport:
 def summarise(report: AddReport, library: Library) -> str:
     return (
         f"{report.added:,} added, {report.updated:,} updated, {report.unchanged:,} unchanged, "
-        f"{len(report.skipped):,} skipped. The library holds {count(library.count(), 'paper')}."
+        f"{len(report.skipped):,} skipped. The library holds {counted(library.count(), 'paper')}."
     )
 
 
@@ -92,7 +93,7 @@ def remove(args: Namespace, out: Output) -> None:
             removed = library.remove_source(args.source)
         else:
             removed = library.remove([paper.id for paper in library.require(args.ids)])
-    out.result({"removed": removed}, f"Removed {count(removed, 'paper')}.")
+    out.result({"removed": removed}, f"Removed {counted(removed, 'paper')}.")
     if not removed:
         tell(f"No paper came from {args.source} alone. Give the path that it was added with, or ids.")
 
@@ -106,7 +107,7 @@ def export(args: Namespace, out: Output) -> None:
     result = {"exported": len(chosen), "format": kind}
     if args.out:
         args.out.write_bytes(text.encode())
-        out.result({**result, "file": str(args.out)}, f"Wrote {count(len(chosen), 'paper')} to {args.out}.")
+        out.result({**result, "file": str(args.out)}, f"Wrote {counted(len(chosen), 'paper')} to {args.out}.")
     elif out.as_json:
         out.json({**result, "text": text})
     else:
@@ -118,7 +119,9 @@ def reindex(args: Namespace, out: Output) -> None:
         with terminal_progress() as progress:
             library.reindex(SentenceEmbedder(args.embedder) if args.embedder else library.embedder, progress)
         size, embedder = library.count(), library.embedder.name
-    out.result({"reindexed": size, "embedder": embedder}, f"Indexed {count(size, 'paper')} with {embedder}.")
+    out.result(
+        {"reindexed": size, "embedder": embedder}, f"Indexed {counted(size, 'paper')} with {embedder}."
+    )
 
 
 def _local_copy(source: str, library: Library, progress: Progress) -> Path:

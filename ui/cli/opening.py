@@ -41,8 +41,9 @@ def open_engine(args: Namespace) -> Iterator["Engine"]:
     with redirect_stdout(StringIO()), open_library(args) as library:
         require_papers(library)
         from rag.engine import Engine
+        from rag.lending import borrow
 
-        yield Engine(library)
+        yield Engine(library, models=borrow(library))
 
 
 def open_writer(args: Namespace) -> "ManagedWriter":

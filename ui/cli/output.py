@@ -27,10 +27,6 @@ def tell(message: str) -> None:
     tqdm.write(one_line(message), file=sys.stderr)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 class Output:
     """Standard output, for results alone."""
 

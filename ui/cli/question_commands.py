@@ -36,9 +36,6 @@ def search(args: Namespace, out: Output) -> None:
 def check(args: Namespace, out: Output) -> None:
     reply = _json_replies(args, out, {"claim": args.text})
     with open_engine(args) as engine:
-        from transformers.utils.logging import disable_progress_bar
-
-        disable_progress_bar()  # The embedder does this as it loads, but a check of one paper needs none.
 
         def checked(request: Request) -> Check:
             paper = args.paper if request.get("paper") is None else text_field(request, "paper")

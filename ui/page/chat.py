@@ -90,7 +90,7 @@ class Chat:
 
     def save(self, title: str, turn: dict[str, Any]) -> None:
         """A chat that was deleted, in whichever tab, stays deleted."""
-        self.is_saved = not self._was_saved or any(chat.id == self.id for chat in self._saved.all())
+        self.is_saved = not self._was_saved or self.id in self._saved
         if self.is_saved:
             self._saved.append(self.id, title, turn)
             self._was_saved = True

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import gradio as gr
 
-from ui.jobs import POLL_SECONDS
 from ui.page.handlers import REGIONS, Handlers
 from ui.page.render import render
 from ui.workspace import Workspace
 
 STATIC = Path(__file__).parent / "static"
 STATUS_SECONDS = 2
+POLL_SECONDS = 0.02
 UPLOADS_KEPT_SECONDS = 3600
 
 

@@ -8,6 +8,7 @@ from itertools import groupby
 import jinja2
 
 from index_store.paper import Paper
+from index_store.plural import counted
 from rag.answer import Span
 from ui.documents import link
 from ui.page.formulas import typeset
@@ -29,10 +30,6 @@ def highlight(text: str, offsets: str) -> list[tuple[str, bool]]:
     spans = {(int(start), int(end)) for start, end in _OFFSETS.findall(offsets)}
     runs = groupby(enumerate(text), key=lambda item: any(start <= item[0] < end for start, end in spans))
     return [("".join(char for _, char in run), cited) for cited, run in runs]
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def day(seconds: float) -> str:

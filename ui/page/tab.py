@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from index_store.plural import counted
 from rag.filters import Filter, venues
 from ui.page import views
 from ui.page.chat import Chat
 from ui.page.forms import Form
-from ui.page.render import counted, render
+from ui.page.render import render
 from ui.workspace import Workspace
 
 Regions = dict[str, str]

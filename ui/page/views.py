@@ -31,7 +31,7 @@ def library(workspace: Workspace, shelf: Shelf) -> str:
             ids = [paper.id for paper in engine.search(shelf.query, _SEARCHED, within=shelf.within)]
         else:
             passing = shelf.within.ids(library)
-            in_order = shelf.within.papers or reversed([paper.id for paper in library.catalogue()])
+            in_order = shelf.within.papers or reversed(library.ids())
             ids = [paper for paper in in_order if paper in passing]
     page = min(shelf.page, max(len(ids) - 1, 0) // PAPERS_A_PAGE)
     return render(

@@ -46,12 +46,15 @@ def serve(
     with suppress(KeyboardInterrupt):
         from index_store.sample import open_sample
         from rag.engine import Engine
+        from rag.lending import lending
         from ui.server.app import Server
         from ui.workspace import Workspace
 
         address, port = listener.getsockname()[:2]
         own_names = [] if is_this_machine(address) else [socket.gethostname()]
-        with closing(Workspace(Engine(library, writer), writer, open_sample, sample=sample)) as workspace:
+        engine = Engine(library, writer)
+        workspace = Workspace(engine, writer, open_sample, sample=sample)
+        with closing(workspace), lending(engine.models, library):
             server = Server(workspace, access, [*names, *own_names])
             writer.prepare_in_background()
             workspace.prepare_in_background()

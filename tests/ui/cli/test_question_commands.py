@@ -17,7 +17,7 @@ from tests.ollama_mock import MockOllama, says
 class ScriptedEngine:
     """Cites the first paper. It refuses a question about cats, and otherwise passes on the writer's reply."""
 
-    def __init__(self, library):
+    def __init__(self, library, models=None):
         self.library = library
         self.writer = None
         self.paper = library.papers()[0]
