@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from threading import RLock
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from index_store.errors import CitewellError
 from index_store.hub import model_folder
+from index_store.model_thread import in_model_thread
 
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -49,23 +49,22 @@ class SentenceEmbedder:
         is_e5 = re.search(r"\be5-(small|base|large)\b", name)
         self._query_prefix = "query: " if is_e5 else None
         self._text_prefix = "passage: " if is_e5 else None
-        self._lock = RLock()  # A tokenizer fails when two threads use it at once.
         self._embed_query = lru_cache(_QUERIES_KEPT)(
             lambda text: self._encode("encode_query", [text], self._query_prefix)[0]
         )
 
     @property
+    @in_model_thread
     def max_tokens(self) -> int:
-        with self._lock:
-            prefix = self._text_prefix or self._model.prompts.get("document") or ""
-            overhead = len(self._model.tokenizer(prefix)["input_ids"])
-            return min(self._model.max_seq_length, _LONGEST_INPUT) - overhead
+        prefix = self._text_prefix or self._model.prompts.get("document") or ""
+        overhead = len(self._model.tokenizer(prefix)["input_ids"])
+        return min(self._model.max_seq_length, _LONGEST_INPUT) - overhead
 
+    @in_model_thread
     def count_tokens(self, texts: Sequence[str]) -> list[int]:
         if not texts:
             return []
-        with self._lock:
-            encoded = self._model.tokenizer(list(texts), add_special_tokens=False, verbose=False)
+        encoded = self._model.tokenizer(list(texts), add_special_tokens=False, verbose=False)
         return [len(ids) for ids in encoded["input_ids"]]
 
     def embed(self, texts: Sequence[str]) -> Vectors:
@@ -84,10 +83,10 @@ class SentenceEmbedder:
     def embed_query(self, text: str) -> Vectors:
         return self._embed_query(text).copy()
 
+    @in_model_thread
     def _encode(self, method: str, texts: list[str], prefix: str | None) -> Vectors:
-        with self._lock:
-            encode = getattr(self._model, method)
-            rows = encode(texts, prompt=prefix, normalize_embeddings=True, show_progress_bar=False)
+        encode = getattr(self._model, method)
+        rows = encode(texts, prompt=prefix, normalize_embeddings=True, show_progress_bar=False)
         return np.asarray(rows, np.float32)
 
     @cached_property

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from threading import RLock
 from typing import Any
 
 import numpy as np
 
 from index_store.hub import model_folder
+from index_store.model_thread import in_model_thread
 
 MODELS = {
     "ranker": "cross-encoder/ms-marco-MiniLM-L6-v2",
@@ -17,6 +17,7 @@ MODELS = {
 _MAX_TOKENS = 512
 _MAX_ANSWER_TOKENS = 40
 _ANSWERS_KEPT = 20
+_PAIRS_A_BATCH = 6
 
 
 @dataclass(frozen=True)
@@ -37,58 +38,60 @@ class Extract:
 
 
 class Models:
-    """Safe to share between threads: calls take turns, which on a CPU is also the fastest way."""
+    """Safe to share between threads."""
 
     def __init__(self) -> None:
-        self._lock = RLock()
         self._loaded: dict[str, Any] = {}
 
     def load(self, *jobs: str) -> None:
         for job in jobs:
-            self._model(job)
+            if job not in self._loaded:
+                model_folder(MODELS[job])  # A download must not hold up the models that are here.
+                self._model(job)
 
+    @in_model_thread
     def rank(self, question: str, passages: Sequence[str]) -> list[float]:
         """Relevance logits: about -11 for an unrelated passage, above 0 for one that answers."""
-        with self._lock:
-            pairs = [(question, passage) for passage in passages]
-            scores = self._model("ranker").predict(pairs, batch_size=4, show_progress_bar=False)
+        pairs = [(question, passage) for passage in passages]
+        scores = self._model("ranker").predict(pairs, batch_size=_PAIRS_A_BATCH, show_progress_bar=False)
         return [float(score) for score in scores]
 
+    @in_model_thread
     def infer(self, premise: str, sentence: str) -> Inference:
-        with self._lock:
-            model = self._model("checker")
-            (shares,) = model.predict([(premise, sentence)], apply_softmax=True, show_progress_bar=False)
+        model = self._model("checker")
+        (shares,) = model.predict([(premise, sentence)], apply_softmax=True, show_progress_bar=False)
         labels = model.model.config.label2id
         return Inference(float(shares[labels["entailment"]]), float(shares[labels["contradiction"]]))
 
+    @in_model_thread
     def read(self, question: str, text: str) -> list[Extract]:
         """The likeliest answers within a text, best first. A long text is read in overlapping windows."""
         import torch
 
-        with self._lock, torch.inference_mode():
-            tokenizer, model = self._model("reader")
-            windows = tokenizer(
-                tokenizer.decode(tokenizer.encode(question, add_special_tokens=False)[: _MAX_TOKENS // 4]),
-                text,
-                truncation="only_second",
-                stride=2 * _MAX_ANSWER_TOKENS,
-                return_overflowing_tokens=True,
-            )
-            extracts = []
-            for window in windows.encodings:
+        tokenizer, model = self._model("reader")
+        windows = tokenizer(
+            tokenizer.decode(tokenizer.encode(question, add_special_tokens=False)[: _MAX_TOKENS // 4]),
+            text,
+            truncation="only_second",
+            stride=2 * _MAX_ANSWER_TOKENS,
+            return_overflowing_tokens=True,
+        )
+        extracts = []
+        for window in windows.encodings:
+            with torch.inference_mode():
                 output = model(torch.tensor([window.ids], device=model.device))
-                starts, ends = output.start_logits[0].cpu().numpy(), output.end_logits[0].cpu().numpy()
-                extracts += _best_extracts(starts, ends, window)
+            starts, ends = output.start_logits[0].cpu().numpy(), output.end_logits[0].cpu().numpy()
+            extracts += _best_extracts(starts, ends, window)
         return sorted(extracts, key=lambda extract: -extract.margin)[:_ANSWERS_KEPT]
 
+    @in_model_thread
     def _model(self, job: str) -> Any:
-        with self._lock:
-            if job not in self._loaded:
-                folder = model_folder(MODELS[job])
-                from rag.loading import load
+        if job not in self._loaded:
+            folder = model_folder(MODELS[job])
+            from rag.loading import load
 
-                self._loaded[job] = load(job, str(folder), _MAX_TOKENS)
-            return self._loaded[job]
+            self._loaded[job] = load(job, str(folder), _MAX_TOKENS)
+        return self._loaded[job]
 
 
 def _best_extracts(starts: np.ndarray, ends: np.ndarray, window: Any) -> list[Extract]:

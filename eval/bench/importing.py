@@ -11,6 +11,7 @@ from index_store.chunks import split_chunks
 from index_store.embedder import SentenceEmbedder
 from index_store.hub import model_folder
 from index_store.library import Library
+from index_store.model_thread import in_model_thread
 from index_store.progress import Progress
 
 _QUERIES = 300
@@ -18,8 +19,6 @@ _TOP = 10
 
 
 def measure_import(paths: Sequence[Path], folder: Path, progress: Progress) -> Iterator[Measure]:
-    from sentence_transformers import SentenceTransformer
-
     embedder = SentenceEmbedder()
     embedder.embed_query("")  # Loading the model counts on neither side.
     with Library(folder, embedder) as library:
@@ -31,8 +30,7 @@ def measure_import(paths: Sequence[Path], folder: Path, progress: Progress) -> I
 
         papers = library.papers()
         chunks = [chunk.text for p in papers for chunk in split_chunks(p.title, p.abstract, embedder)]
-        model = SentenceTransformer(str(model_folder(embedder.name)), local_files_only=True)
-        bare = timed(model.encode, chunks, normalize_embeddings=True, show_progress_bar=True)
+        bare = _bare_seconds(embedder.name, chunks)
         yield Measure(
             "import",
             "An import, against the bare embedder",
@@ -52,3 +50,11 @@ def measure_import(paths: Sequence[Path], folder: Path, progress: Progress) -> I
             compared += len(exact)
         detail = f"{agreed:,} of {compared:,} papers, with titles as queries"
         yield Measure("recall", "Chroma's top 10 in exact search's", 100 * agreed / compared, "%", detail, 99)
+
+
+@in_model_thread  # In another, it would be slowed by this one's helper threads.
+def _bare_seconds(name: str, chunks: Sequence[str]) -> float:
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer(str(model_folder(name)), local_files_only=True)
+    return timed(model.encode, chunks, normalize_embeddings=True, show_progress_bar=True)

@@ -1,0 +1,55 @@
+"""The one thread in which every model is loaded and run.
+
+Calls take turns, as tokenizers require. And each thread that runs PyTorch gets helper threads of its own, which
+stop spinning between two operations once they outnumber the cores: on two cores, a model then takes 60% longer.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial, wraps
+from queue import SimpleQueue
+from threading import Lock, Thread, current_thread
+from typing import Any, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_calls: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
+_starting = Lock()
+_thread: Thread | None = None
+
+
+def in_model_thread(function: Callable[P, T]) -> Callable[P, T]:
+    """The caller waits for the result, or gets the exception."""
+
+    @wraps(function)
+    def call(*arguments: P.args, **options: P.kwargs) -> T:
+        if current_thread() is _running():
+            return function(*arguments, **options)
+        result: Future[T] = Future()
+        _calls.put((partial(function, *arguments, **options), result))
+        return result.result()
+
+    return call
+
+
+def _running() -> Thread:
+    """Not a ThreadPoolExecutor, which refuses work from other threads once a program's main one has ended."""
+    global _thread
+    with _starting:
+        if _thread is None or not _thread.is_alive():
+            _thread = Thread(target=_serve, name="models", daemon=True)
+            _thread.start()
+        return _thread
+
+
+def _serve() -> None:
+    while True:
+        _run(*_calls.get())
+
+
+def _run(call: Callable[[], Any], result: Future[Any]) -> None:
+    try:
+        result.set_result(call())
+    except BaseException as error:  # A tokenizer's panic is not an Exception.
+        result.set_exception(error)
