@@ -5,9 +5,6 @@ Importing this module imports LlamaIndex.
 
 import re
 import time
-from collections.abc import Generator, Sequence
-from contextlib import suppress
-from dataclasses import asdict
 from itertools import pairwise
 from threading import Event
 from typing import Any
@@ -26,8 +23,7 @@ from eval.questions import Question
 from eval.replies import Passage, Reply
 from index_store.library import Library
 from index_store.sentences import sentence_spans
-from rag.ollama import client
-from rag.ollama.writer import KEEP_ALIVE, OPTIONS
+from rag.ollama import ManagedWriter, OllamaWriter
 from rag.writer import Message, WriterError
 
 # Two whole abstracts and the stock prompt can overflow our own context. LlamaIndex budgets for
@@ -35,32 +31,11 @@ from rag.writer import Message, WriterError
 CONTEXT_TOKENS = 4608
 
 
-class WideWriter:
+def wide_writer(managed: ManagedWriter) -> OllamaWriter:
     """The engine's model and sampling, in a context that holds the stock prompt."""
-
-    def __init__(self, model: str, host: str) -> None:
-        self.name = model
-        self._host = host
-        self._options = {**OPTIONS, "num_ctx": CONTEXT_TOKENS}
-        # The new context makes Ollama load the model again, which is no part of an answer's time.
-        with suppress(WriterError):
-            list(self.write([], 1, Event()))
-
-    def write(self, messages: Sequence[Message], max_tokens: int, stop: Event) -> Generator[str, None, None]:
-        options = {**self._options, "num_predict": max_tokens}
-        turns = [asdict(message) for message in messages]
-        try:
-            with client.connect(self._host) as ollama:
-                for part in ollama.chat(
-                    self.name, turns, stream=True, think=False, options=options, keep_alive=KEEP_ALIVE
-                ):
-                    if part.message.content:
-                        yield part.message.content
-                    if part.done and part.done_reason != "length":
-                        return
-        except client.FAULTS as fault:
-            raise WriterError(f"Ollama failed: {client.cause(fault)}. Run `citewell doctor`.") from fault
-        raise WriterError("The model's reply was cut off.")
+    writer = OllamaWriter(managed.model, managed.host, CONTEXT_TOKENS)
+    writer.load()  # The new context makes Ollama load the model again, which is no part of an answer's time.
+    return writer
 
 
 class _LLM(CustomLLM):

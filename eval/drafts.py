@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from eval.digest import digest
 from eval.jsonl import Journal
-from rag.writer import Message, Writer, WriterError
+from rag.writer import CutOff, Message, Writer, WriterError
 
 
 class Draft(BaseModel, frozen=True):
@@ -119,7 +119,7 @@ class DraftWriter:
         except WriterError as fault:
             if stop.is_set():
                 ending = "closed"
-            elif "cut off" in str(fault):  # The model's own doing, which it would do again.
+            elif isinstance(fault, CutOff):
                 ending, error = "cut_off", str(fault)
             else:
                 self.watch.fault = str(fault)

@@ -12,6 +12,7 @@ from eval.digest import digest
 from eval.jsonl import Journal
 from eval.replies import Passage
 from index_store.hub import model_folder
+from index_store.model_thread import in_model_thread
 from index_store.sentences import split_sentences
 
 MODEL = "facebook/bart-large-mnli"
@@ -38,10 +39,14 @@ class NliModel:
         folder = model_folder(self.name)
         from transformers import AutoModelForSequenceClassification, AutoTokenizer, logging
 
+        from index_store.linear import speed_up
+
         logging.disable_progress_bar()
         model = AutoModelForSequenceClassification.from_pretrained(folder, local_files_only=True)
+        speed_up(model)
         return AutoTokenizer.from_pretrained(folder, local_files_only=True), model.eval()
 
+    @in_model_thread
     def entailment(self, premise: str, sentence: str) -> float:
         tokenizer, model = self._loaded
         import torch

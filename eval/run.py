@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+import index_store
 import rag
 from eval.asking import Ask
 from eval.digest import digest
@@ -29,7 +30,8 @@ class Plan(BaseModel, frozen=True):
 
 def settings_of(library: Library, writer: str | None) -> dict[str, Any]:
     papers = sorted((p.id, p.title, p.abstract, p.authors, p.year, p.venue) for p in library.papers())
-    code = [path.read_text(encoding="utf-8") for path in sorted(Path(rag.__file__).parent.rglob("*.py"))]
+    files = [file for package in (rag, index_store) for file in Path(package.__path__[0]).rglob("*.py")]
+    code = [file.read_text(encoding="utf-8") for file in sorted(files)]
     return {
         "writer": writer,
         "embedder": library.embedder.name,

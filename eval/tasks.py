@@ -147,9 +147,9 @@ class Tasks:
             engine.warm()
             run.answer(pending, partial(ask_engine, engine, writer), "Answering", self._progress)
         if pending := run.pending("baseline", plan.questions[: plan.baseline]):
-            from eval.baseline import Baseline, WideWriter
+            from eval.baseline import Baseline, wide_writer
 
-            baseline = Baseline(library, watching(lambda: WideWriter(ready().model, ready().host)))
+            baseline = Baseline(library, watching(lambda: wide_writer(ready())))
             run.answer(pending, baseline.ask, "Answering (baseline)", self._progress)
 
     def _writer(self, stack: ExitStack, drafts: Drafts) -> ManagedWriter | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -49,22 +50,21 @@ class SentenceEmbedder:
         is_e5 = re.search(r"\be5-(small|base|large)\b", name)
         self._query_prefix = "query: " if is_e5 else None
         self._text_prefix = "passage: " if is_e5 else None
+        self._loaded: Any = None
         self._embed_query = lru_cache(_QUERIES_KEPT)(
             lambda text: self._encode("encode_query", [text], self._query_prefix)[0]
         )
 
-    @property
-    @in_model_thread
+    @cached_property
     def max_tokens(self) -> int:
         prefix = self._text_prefix or self._model.prompts.get("document") or ""
-        overhead = len(self._model.tokenizer(prefix)["input_ids"])
+        overhead = len(in_model_thread(self._model.tokenizer)(prefix)["input_ids"])
         return min(self._model.max_seq_length, _LONGEST_INPUT) - overhead
 
-    @in_model_thread
     def count_tokens(self, texts: Sequence[str]) -> list[int]:
         if not texts:
             return []
-        encoded = self._model.tokenizer(list(texts), add_special_tokens=False, verbose=False)
+        encoded = in_model_thread(self._model.tokenizer)(list(texts), add_special_tokens=False, verbose=False)
         return [len(ids) for ids in encoded["input_ids"]]
 
     def embed(self, texts: Sequence[str]) -> Vectors:
@@ -83,20 +83,26 @@ class SentenceEmbedder:
     def embed_query(self, text: str) -> Vectors:
         return self._embed_query(text).copy()
 
-    @in_model_thread
     def _encode(self, method: str, texts: list[str], prefix: str | None) -> Vectors:
-        encode = getattr(self._model, method)
+        encode = in_model_thread(getattr(self._model, method))
         rows = encode(texts, prompt=prefix, normalize_embeddings=True, show_progress_bar=False)
         return np.asarray(rows, np.float32)
 
-    @cached_property
+    @property
     def _model(self) -> Any:
-        folder = model_folder(self.name)
+        if self._loaded is None:
+            self._load(model_folder(self.name))  # A download must not hold up the model thread.
+        return self._loaded
+
+    @in_model_thread
+    def _load(self, folder: Path) -> None:
         from sentence_transformers import SentenceTransformer
         from transformers.utils.logging import disable_progress_bar
 
         from index_store.linear import speed_up
 
+        if self._loaded is not None:
+            return
         disable_progress_bar()
         try:
             model = SentenceTransformer(str(folder), local_files_only=True)
@@ -106,4 +112,4 @@ class SentenceEmbedder:
                 f"Choose a sentence-transformers model, or replace the damaged files in {folder}."
             ) from error
         speed_up(model)
-        return model
+        self._loaded = model

@@ -14,35 +14,35 @@ _DETAILS = ("title", "authors", "year", "venue", "url", "doi", "arxiv_id")
 
 
 @dataclass(frozen=True)
-class Entry:
+class StoredRecord:
     source: str
     digest: bytes  # Of the record, without its place in the file.
     record: Record
     rank: int = 0
 
     @classmethod
-    def of(cls, source: str, record: Record) -> "Entry":
+    def of(cls, source: str, record: Record) -> "StoredRecord":
         fields = _to_json(record)
         return cls(
             source, blake2b(fields.encode(), digest_size=16).digest(), _from_json(fields, record.where)
         )
 
 
-def load_entries(db: sqlite3.Connection, paper: str) -> list[Entry]:
+def load_entries(db: sqlite3.Connection, paper: str) -> list[StoredRecord]:
     rows = db.execute(
         "SELECT source, digest, fields, rank FROM records WHERE paper = ? ORDER BY rowid", (paper,)
     )
-    return [Entry(source, digest, _from_json(fields), rank) for source, digest, fields, rank in rows]
+    return [StoredRecord(source, digest, _from_json(fields), rank) for source, digest, fields, rank in rows]
 
 
-def insert_entry(db: sqlite3.Connection, paper: str, entry: Entry) -> None:
+def insert_entry(db: sqlite3.Connection, paper: str, entry: StoredRecord) -> None:
     db.execute(
         "INSERT INTO records (source, digest, paper, key, rank, fields) VALUES (?, ?, ?, ?, ?, ?)",
         (entry.source, entry.digest, paper, entry.record.key, entry.rank, _to_json(entry.record)),
     )
 
 
-def combine(entries: Sequence[Entry]) -> Record:
+def combine(entries: Sequence[StoredRecord]) -> Record:
     """Each field from the highest-ranking entry that has it. A cut-off abstract yields to a whole one."""
     records = [entry.record for entry in sorted(entries, key=lambda entry: -entry.rank)]
     whole = min(records, key=lambda record: record.abstract.endswith(("…", "...")))

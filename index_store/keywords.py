@@ -93,9 +93,8 @@ class Keywords:
         else:  # One common word says too little, so a paper needs the least common one and another.
             both = f"({_phrase(common[0])} AND ({_any_of(common[1:])}))"
             query = f"{_any_of(rare)} OR {both}" if rare else both
-        if among is None:
-            return self._ranked(query, limit, None)
-        found = [paper for paper in self._ranked(query, limit * _SPARE_HITS, None) if paper in among][:limit]
+        hits = self._ranked(query, limit if among is None else limit * _SPARE_HITS, None)
+        found = [paper for paper in hits if among is None or paper in among][:limit]
         return found if len(found) > limit // 2 else self.scores(rarest, limit, among)
 
     def _ranked(self, query: str, limit: int, among: Collection[str] | None) -> dict[str, float]:

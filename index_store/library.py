@@ -74,8 +74,9 @@ class Library:
         return self._embedder
 
     @embedder.setter
-    def embedder(self, same_model: Embedder) -> None:
-        self._embedder = same_model
+    def embedder(self, embedder: Embedder) -> None:
+        """For another way to run the same model. One of another name is passed over."""
+        self._embedder = embedder
 
     def revision(self) -> int:
         """Goes up with every change, by any process."""
@@ -120,10 +121,10 @@ class Library:
         """In the order of `papers`."""
         return self._database.column("SELECT id FROM papers ORDER BY number")
 
-    def catalogue(self) -> list[Paper]:
-        """Like `papers`, but quick and small: only each one's id, authors, year and venue."""
+    def listings(self) -> list[tuple[str, list[str], int | None, str | None]]:
+        """Each paper's id, authors, year and venue: far quicker and smaller than `papers`."""
         rows = self._database.rows("SELECT id, authors, year, venue FROM papers ORDER BY number")
-        return [Paper(id, "", "", None, tuple(json.loads(authors)), *rest) for id, authors, *rest in rows]
+        return [(id, json.loads(authors), year, venue) for id, authors, year, venue in rows]
 
     def get(self, ids: Iterable[str]) -> list[Paper]:
         """In the order given; unknown ids are left out."""
@@ -153,17 +154,16 @@ class Library:
             self._database.rows("SELECT key, paper FROM records WHERE key IS NOT NULL ORDER BY rowid")
         )
 
-    def add(self, paths: Iterable[Path], progress: Progress | None = None) -> AddReport:
+    def add(self, paths: Iterable[Path], progress: Progress = no_progress) -> AddReport:
         """Read files and folders, and return when all is indexed. After an interruption, call it again."""
         report = self.store(paths, progress)
         self.index(progress)
         return report
 
-    def store(self, paths: Iterable[Path], progress: Progress | None = None) -> AddReport:
+    def store(self, paths: Iterable[Path], progress: Progress = no_progress) -> AddReport:
         """The quick half of `add`. Keywords then find the papers."""
         from index_store.readers import read_path
 
-        progress = progress or no_progress
         outcomes = Counter[merge.Outcome]()
         skipped: list[Skipped] = []
         for path in paths:
@@ -174,9 +174,8 @@ class Library:
             raise CitewellError(_nothing_read(skipped))
         return AddReport(outcomes["added"], outcomes["updated"], outcomes["unchanged"], tuple(skipped))
 
-    def index(self, progress: Progress | None = None) -> None:
+    def index(self, progress: Progress = no_progress) -> None:
         """The slow half of `add`: embed the papers that lack vectors."""
-        progress = progress or no_progress
         with self._embedding_turn(progress):
             if self._database.setting("embedder") is None:
                 with self._database.writing() as db:
@@ -200,9 +199,8 @@ class Library:
                 embed_pending(self._database, self.embedder, no_progress, among=changed)
         return removed
 
-    def reindex(self, embedder: Embedder, progress: Progress | None = None) -> None:
+    def reindex(self, embedder: Embedder, progress: Progress = no_progress) -> None:
         """Change the embedder. The old vectors serve until the last new one is stored."""
-        progress = progress or no_progress
         embedder.embed_query("")  # Even an empty library must not take on a model that does not load.
         with self._embedding_turn(progress):
             embed_pending(self._database, embedder, progress)

@@ -13,6 +13,8 @@ from torch import Tensor, nn
 _LARGEST, _ZERO = 127, 128  # Of a signed byte, and where an unsigned one has its zero.
 _NO_FUSED_STEP: tuple[object, ...] = ("none", [], "")
 _TOLERANCE = 0.05
+# oneDNN compiles code for each new number of rows, which takes longer than a few spare rows do.
+_ROWS_A_STEP, _ROWS_WARMED = 16, 448
 
 
 class FloatLinear(nn.Module):
@@ -44,13 +46,23 @@ class Int8Linear(nn.Module):
         self._usual, self._usual_result = usual, layer(usual)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        rest = inputs - self._usual
-        scales = _scales(rest)
-        rounded = rest.div_(scales).add_(_ZERO + 0.5).to(torch.uint8)
-        products = torch.ops.onednn.qlinear_pointwise(
+        rest = inputs.flatten(0, -2) - self._usual
+        scales, rows = _scales(rest), len(rest)
+        rounded = torch.empty(rows + -rows % _ROWS_A_STEP, rest.shape[1], dtype=torch.uint8)
+        rounded[:rows] = rest.div_(scales).add_(_ZERO + 0.5)
+        products = self._multiply(rounded)[:rows]
+        torch.addcmul(self._usual_result, products, scales, out=products)
+        return products.unflatten(0, inputs.shape[:-1])
+
+    def warm(self) -> None:
+        """For every layer of this one's shape."""
+        for rows in range(_ROWS_A_STEP, _ROWS_WARMED + 1, _ROWS_A_STEP):
+            self._multiply(torch.zeros(rows, len(self._usual), dtype=torch.uint8))
+
+    def _multiply(self, rounded: Tensor) -> Tensor:
+        return torch.ops.onednn.qlinear_pointwise(
             rounded, 1.0, _ZERO, *self._weights, None, 1.0, 0, torch.float32, *_NO_FUSED_STEP
         )
-        return torch.addcmul(self._usual_result, products, scales, out=products)
 
 
 @torch.no_grad()
@@ -74,8 +86,12 @@ def quantize(model: nn.Module, run_example: Callable[[], object]) -> None:
     run_example()
     for hook in hooks:
         hook.remove()
+    by_shape = {}
     for name, tokens in inputs.items():
-        model.set_submodule(name, Int8Linear(layers[name], tokens.flatten(0, -2).mean(0)))
+        by_shape[layers[name].weight.shape] = layer = Int8Linear(layers[name], tokens.flatten(0, -2).mean(0))
+        model.set_submodule(name, layer)
+    for layer in by_shape.values():
+        layer.warm()
 
 
 def _layers(model: nn.Module) -> dict[str, nn.Linear]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from index_store.database import Database, storable
-from index_store.entries import Entry, combine, insert_entry, load_entries, save_paper
+from index_store.entries import StoredRecord, combine, insert_entry, load_entries, save_paper
 from index_store.identity import Profile, is_edit, same_paper, similarity
 from index_store.paper import Record
 from index_store.progress import Progress
@@ -28,7 +28,7 @@ def merge_file(
     database: Database, path: Path, records: Iterable[Record], progress: Progress
 ) -> Counter[Outcome]:
     source = _source(path)
-    entries = [Entry.of(source, record) for record in records]
+    entries = [StoredRecord.of(source, record) for record in records]
     in_file = {entry.digest for entry in entries}
     known = set(database.column("SELECT digest FROM records WHERE source = ?", source))
     fresh = [entry for entry in entries if entry.digest not in known]
@@ -70,7 +70,7 @@ def _source(path: Path) -> str:
 
 
 def _merge(
-    db: sqlite3.Connection, entry: Entry, profile: Profile, marks: list[int], in_file: Set[bytes]
+    db: sqlite3.Connection, entry: StoredRecord, profile: Profile, marks: list[int], in_file: Set[bytes]
 ) -> Outcome:
     twin = db.execute(
         "SELECT paper, rank, source FROM records WHERE digest = ? ORDER BY source = ? DESC LIMIT 1",

@@ -5,7 +5,7 @@ stop spinning between two operations once they outnumber the cores: on two cores
 """
 
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from functools import partial, wraps
 from queue import SimpleQueue
 from threading import Lock, Thread, current_thread
@@ -14,6 +14,7 @@ from typing import Any, ParamSpec, TypeVar
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_WINDING_UP_SECONDS = 2
 _calls: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
 _starting = Lock()
 _thread: Thread | None = None
@@ -22,13 +23,18 @@ _thread: Thread | None = None
 def in_model_thread(function: Callable[P, T]) -> Callable[P, T]:
     """The caller waits for the result, or gets the exception."""
 
-    @wraps(function)
+    @wraps(function, updated=())
     def call(*arguments: P.args, **options: P.kwargs) -> T:
         if current_thread() is _running():
             return function(*arguments, **options)
         result: Future[T] = Future()
         _calls.put((partial(function, *arguments, **options), result))
-        return result.result()
+        try:
+            return result.result()
+        finally:
+            wait(
+                [result], _WINDING_UP_SECONDS
+            )  # After Ctrl-C: a program that ends in mid-operation can crash.
 
     return call
 

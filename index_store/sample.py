@@ -11,7 +11,7 @@ from index_store.errors import CitewellError
 from index_store.library import Library
 from index_store.locations import data_folder
 from index_store.paper import Paper
-from index_store.progress import Progress
+from index_store.progress import Progress, no_progress
 
 SAMPLE_FILE = Path(__file__).parent / "data" / "sample.jsonl"
 
@@ -19,7 +19,7 @@ SAMPLE_FILE = Path(__file__).parent / "data" / "sample.jsonl"
 class _Sample(Library):
     is_sample = True
 
-    def store(self, paths: Iterable[Path], progress: Progress | None = None) -> NoReturn:
+    def store(self, paths: Iterable[Path], progress: Progress = no_progress) -> NoReturn:
         _refuse()
 
     def remove(self, ids: Iterable[str]) -> NoReturn:
@@ -28,11 +28,11 @@ class _Sample(Library):
     def remove_source(self, path: Path) -> NoReturn:
         _refuse()
 
-    def reindex(self, embedder: Embedder, progress: Progress | None = None) -> NoReturn:
+    def reindex(self, embedder: Embedder, progress: Progress = no_progress) -> NoReturn:
         _refuse()
 
 
-def open_sample(embedder: Embedder | None = None, progress: Progress | None = None) -> Library:
+def open_sample(embedder: Embedder | None = None, progress: Progress = no_progress) -> Library:
     """Built on first use. Each edition of the sample, with each embedder, has its own folder."""
     name = embedder.name if embedder else DEFAULT_EMBEDDER
     edition = sha256(SAMPLE_FILE.read_bytes() + name.encode()).hexdigest()[:12]

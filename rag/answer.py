@@ -124,6 +124,11 @@ class Answer:
         return bool(self.lead) and not self.claims
 
     @property
+    def is_listing(self) -> bool:
+        """Whether it goes through papers one by one, as a list and an overview do."""
+        return self.kind == "list" or bool(self.more)
+
+    @property
     def is_table_alone(self) -> bool:
         """Whether the table holds all the claims, so that they need not be shown twice."""
         return self.table is not None and self.claims == self.table.claims
@@ -143,9 +148,7 @@ class Answer:
         if self.papers and self.lead_stands_alone:
             lead += " " + "".join(f"[{n}]" for n in range(1, len(self.papers) + 1))
         parts = [lead] if lead else []
-        return ("\n" if self.kind == "list" or self.more else " ").join(
-            [*parts, *map(self.cited, self.claims)]
-        )
+        return ("\n" if self.is_listing else " ").join([*parts, *map(self.cited, self.claims)])
 
     def cited(self, claim: Claim) -> str:
         """A claim with its markers."""

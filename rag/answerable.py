@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from index_store.library import Library
 from index_store.paper import Paper
 from rag.evidence import Choice
+from rag.models import Models
 from rag.numbers import quantities
 from rag.outline import outline
 from rag.question import Question
 from rag.reading import Reading
-from rag.words import content_words, mentions, names, stem, stems, words
+from rag.words import bare_name, content_words, mentions, names, stem, stems, words
 
 # Log-odds for each sign, fitted on answerable and unanswerable questions (docs/results.md).
 FOUND = {
@@ -64,9 +65,13 @@ def unknown_name(question: Question, papers: Sequence[Paper], library: Library) 
     return None
 
 
-def is_found(question: Question, readings: Sequence[Reading], library: Library) -> bool:
+def is_found(question: Question, readings: Sequence[Reading], library: Library, models: Models) -> bool:
     """Whether the closest paper is the one that the question describes."""
-    return _odds(FOUND, found_signs(question, readings, library)) > 0
+    signs = found_signs(question, readings, library)
+    if _odds(FOUND, signs) <= 0:  # A sentence that is no answer may still match the description.
+        others = [logit for r in readings if r.unranked for logit in models.rank(r.part, r.unranked)]
+        signs["relevance"] = max([signs["relevance"], *others])
+    return _odds(FOUND, signs) > 0
 
 
 def is_stated(
@@ -159,7 +164,7 @@ def _absent_names(question: Question, papers: Sequence[Paper]) -> list[str]:
     initials = "".join(word[0] for word in words(text))
     absent = []
     for written in question.names:
-        name = re.sub(r"^(?:[a-z]+-)+|(?:-[a-z]+)+$", "", written)
+        name = bare_name(written)
         acronym = name.removesuffix("s")
         # People shorten freely: "RL" and "LLM" need not be in an abstract that is about them.
         shortened = acronym.isupper() and (len(acronym) <= _SHORT_ACRONYM or acronym.lower() in initials)

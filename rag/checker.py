@@ -10,7 +10,7 @@ from rag.models import Models
 from rag.numbers import Quantity, quantities
 from rag.outline import EARLIER_WORK, Outline, Sentence, outline
 from rag.pairing import misplaced_number
-from rag.words import mentions, names, stems, words
+from rag.words import bare_name, mentions, names, stems, third_person, words
 
 ENTAILED = 0.8
 CONTRADICTED = 0.8
@@ -76,7 +76,7 @@ class Checker:
         spans = _spans(paper, window)
         if number := misplaced_number(claim, [sentence.text for sentence in window]):
             return Check("contradicted", spans, f"The abstract gives {number} for something else.")
-        inference = self._models.infer(_third_person(premise), _third_person(claim))
+        inference = self._models.infer(third_person(premise), third_person(claim))
         missing = _missing_detail(claim, premise, paper)
         if inference.entailment >= ENTAILED and not missing:
             return Check("supported", spans, score=inference.entailment)
@@ -158,7 +158,7 @@ def _missing_detail(claim: str, premise: str, paper: Paper) -> str | None:
     if subject and not stems(subject[1]) <= stems(whole):
         return subject[1]
     for name in names(claim):
-        if not mentions(whole, re.sub(r"^(?:[a-z]+-)+|(?:-[a-z]+)+$", "", name)):
+        if not mentions(whole, bare_name(name)):
             return name
     return None
 
@@ -169,12 +169,6 @@ def _is_part_of_a_name(claim: str, quantity: Quantity, premise: str) -> bool:
     before = [re.escape(word) for word in words(claim[: quantity.start])[-1:]]
     lead = r"\w[-‑]" if claim[quantity.end - 1].isalpha() else rf"\b{before[0]}[-‑@]?" if before else None
     return bool(lead and re.search(lead + written, premise, re.IGNORECASE))
-
-
-def _third_person(text: str) -> str:
-    """Abstracts say "we" where answers say "the authors", and the model takes them for different people."""
-    text = re.sub(r"\b[Ww]e\b", "the authors", text)
-    return re.sub(r"\b[Oo]ur\b", "the authors'", text)
 
 
 def _spans(paper: Paper, window: Sequence[Sentence]) -> tuple[Span, ...]:

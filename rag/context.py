@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from index_store.library import Library
 from index_store.paper import Paper
 from rag.answer import Answer
-from rag.filters import Filter, parse_filter
+from rag.filters import Filter
 from rag.question import Question, understand
+from rag.stated_filters import parse_filter
 from rag.words import content_words
 
 _CLEARS = re.compile(
@@ -37,7 +38,7 @@ def in_context(text: str, chat: Sequence[Answer], given: Filter | None, library:
     stated, rest = parse_filter(rest, library)
     within = before.updated(stated)
     last = chat[-1] if chat else None
-    narrows = _OF_THESE.match(rest) if last and (last.kind == "list" or last.more) else None
+    narrows = _OF_THESE.match(rest) if last and last.is_listing else None
     if (stated or cleared) and not set(content_words(rest)) - _ONLY_ASKS_AGAIN:
         # "Only ICLR" asks the last question again, and "ICLR papers" asks for them all.
         if not last or (stated and understand(text).kind == "list" and not understand(text).points_back):

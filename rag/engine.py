@@ -9,11 +9,12 @@ from threading import Event
 from index_store.library import Library
 from index_store.paper import Paper
 from rag.answer import Answer, Check, Seconds
+from rag.catalogue import venues
 from rag.checker import Checker
 from rag.comparison import compare
 from rag.context import in_context
 from rag.examples import example_questions
-from rag.filters import Filter, venues
+from rag.filters import Filter
 from rag.models import MODELS, Models
 from rag.query_engine import CheckedQueryEngine
 from rag.question import require_text

@@ -10,29 +10,10 @@ from index_store.paper import Paper
 from rag import roles
 from rag.answer import Evidence
 from rag.question import Question
-from rag.reading import Reading
+from rag.reading import MIN_SHARE, Reading
 from rag.words import mentions
 
-# Log-odds for each sign, fitted to which sentences hold the facts (docs/results.md).
-WEIGHTS = {
-    "ranked": 0.08,
-    "holds the extract": 0.36,
-    "why: holds the extract": 0.19,
-    "shares words": 0.19,
-    "has a wanted number": 1.15,
-    "has a new name": 1.1,
-    "background": -2.09,
-    "background, as asked": -0.26,
-    "concludes": 0.85,
-    "link": -0.55,
-    "length": 0.43,
-    "why: introduces": 0.35,
-    "why: follows the introduction": 1.0,
-    "why: gives a means": 0.74,
-    "why: reports a test": -1.49,
-}
 _SUMMARISE = re.compile(r"\b(?:summar|overview)", re.IGNORECASE)
-_MIN_SHARE = 0.05
 _MIN_SHARE_FOR_THE_WRITER = 0.15
 _MAX_FOR_A_FACT = 3
 _MAX_FOR_AN_EXPLANATION = 4
@@ -49,7 +30,7 @@ def choose(question: Question, readings: Sequence[Reading]) -> list[Choice]:
     """From one paper's readings, one for each part of the question. Best first."""
     choices = ranked(readings)
     limit = _MAX_FOR_AN_EXPLANATION if question.wants_explanation or len(readings) > 1 else _MAX_FOR_A_FACT
-    return [choice for choice in choices[:limit] if choice.share >= min(_MIN_SHARE, choices[0].share)]
+    return [choice for choice in choices[:limit] if choice.share >= min(MIN_SHARE, choices[0].share)]
 
 
 def ranked(readings: Sequence[Reading]) -> list[Choice]:
@@ -87,8 +68,5 @@ def for_the_writer(choices: Sequence[Choice]) -> list[Evidence]:
 
 
 def _shares(reading: Reading) -> list[float]:
-    odds = [
-        math.exp(sum(WEIGHTS.get(sign, 0) * value for sign, value in candidate.signs.items()))
-        for candidate in reading.candidates
-    ]
+    odds = [math.exp(candidate.log_odds) for candidate in reading.candidates]
     return [each / sum(odds) for each in odds]

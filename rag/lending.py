@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 
-from index_store.embedder import SentenceEmbedder, Vectors
+from index_store.embedder import Embedder, SentenceEmbedder, Vectors
 from index_store.library import Library
 from index_store.locations import data_folder
 from rag.models import MODELS, Extract, Inference, Models
@@ -66,43 +66,59 @@ def _calls(models: Models, library: Library) -> dict[str, Callable[..., Any]]:
     }
 
 
-def borrow(library: Library) -> Models:
-    """An open chat's models, and the library gets its embedder. With no chat, models that load as usual."""
-    if not _call("", seconds=_GREETING_SECONDS):
-        return Models()
-    library.embedder = _BorrowedEmbedder(library.embedder.name)
-    return _BorrowedModels()
+def borrow(embedder: str) -> tuple[Embedder, Models] | None:
+    """An open chat's embedder of this name, and its other models. None if no chat answers."""
+    lender = _Lender()
+    if not lender.call("", seconds=_GREETING_SECONDS):
+        return None
+    return _BorrowedEmbedder(embedder, lender), _BorrowedModels(lender)
 
 
-def _call(model: str, *arguments: Any, seconds: float = _CALL_SECONDS) -> Any:
-    """None if the chat does not serve it."""
-    with suppress(OSError, ValueError), socket.socket(socket.AF_UNIX) as connection:
-        connection.settimeout(seconds)
-        connection.connect(str(_address()))
-        connection.sendall(json.dumps([model, *arguments]).encode() + b"\n")
-        with connection.makefile("rb") as reply:
-            return json.load(reply)
-    return None
+class _Lender:
+    is_gone = False
+
+    def call(self, model: str, *arguments: Any, seconds: float = _CALL_SECONDS) -> Any:
+        """None if the chat does not serve it."""
+        if self.is_gone:
+            return None
+        try:
+            with socket.socket(socket.AF_UNIX) as connection, connection.makefile("rb") as reply:
+                connection.settimeout(seconds)
+                connection.connect(str(_address()))
+                connection.sendall(json.dumps([model, *arguments]).encode() + b"\n")
+                return json.loads(reply.read() or "null")
+        except (OSError, ValueError):
+            self.is_gone = True
+            return None
 
 
 class _BorrowedEmbedder(SentenceEmbedder):
+    def __init__(self, name: str, lender: _Lender) -> None:
+        super().__init__(name)
+        self._lender = lender
+
     def embed_query(self, text: str) -> Vectors:
-        vector = _call(self.name, text)
+        vector = self._lender.call(self.name, text)
         return super().embed_query(text) if vector is None else np.array(vector, np.float32)
 
 
 class _BorrowedModels(Models):
+    def __init__(self, lender: _Lender) -> None:
+        super().__init__()
+        self._lender = lender
+
     def load(self, *jobs: str) -> None:
-        """The chat has them."""
+        if self._lender.is_gone:
+            super().load(*jobs)
 
     def rank(self, question: str, passages: Sequence[str]) -> list[float]:
-        logits = _call(MODELS["ranker"], question, passages)
+        logits = self._lender.call(MODELS["ranker"], question, passages)
         return super().rank(question, passages) if logits is None else logits
 
     def read(self, question: str, text: str) -> list[Extract]:
-        found = _call(MODELS["reader"], question, text)
+        found = self._lender.call(MODELS["reader"], question, text)
         return super().read(question, text) if found is None else [Extract(**fields) for fields in found]
 
     def infer(self, premise: str, sentence: str) -> Inference:
-        fields = _call(MODELS["checker"], premise, sentence)
+        fields = self._lender.call(MODELS["checker"], premise, sentence)
         return super().infer(premise, sentence) if fields is None else Inference(**fields)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -45,53 +46,66 @@ class Models:
 
     def load(self, *jobs: str) -> None:
         for job in jobs:
-            if job not in self._loaded:
-                model_folder(MODELS[job])  # A download must not hold up the models that are here.
-                self._model(job)
+            self._model(job)
 
-    @in_model_thread
     def rank(self, question: str, passages: Sequence[str]) -> list[float]:
         """Relevance logits: about -11 for an unrelated passage, above 0 for one that answers."""
-        pairs = [(question, passage) for passage in passages]
-        scores = self._model("ranker").predict(pairs, batch_size=_PAIRS_A_BATCH, show_progress_bar=False)
-        return [float(score) for score in scores]
+        return _rank(self._model("ranker"), question, passages)
 
-    @in_model_thread
     def infer(self, premise: str, sentence: str) -> Inference:
-        model = self._model("checker")
-        (shares,) = model.predict([(premise, sentence)], apply_softmax=True, show_progress_bar=False)
-        labels = model.model.config.label2id
-        return Inference(float(shares[labels["entailment"]]), float(shares[labels["contradiction"]]))
+        return _infer(self._model("checker"), premise, sentence)
 
-    @in_model_thread
     def read(self, question: str, text: str) -> list[Extract]:
         """The likeliest answers within a text, best first. A long text is read in overlapping windows."""
-        import torch
-
         tokenizer, model = self._model("reader")
-        windows = tokenizer(
-            tokenizer.decode(tokenizer.encode(question, add_special_tokens=False)[: _MAX_TOKENS // 4]),
-            text,
-            truncation="only_second",
-            stride=2 * _MAX_ANSWER_TOKENS,
-            return_overflowing_tokens=True,
-        )
-        extracts = []
-        for window in windows.encodings:
-            with torch.inference_mode():
-                output = model(torch.tensor([window.ids], device=model.device))
-            starts, ends = output.start_logits[0].cpu().numpy(), output.end_logits[0].cpu().numpy()
-            extracts += _best_extracts(starts, ends, window)
-        return sorted(extracts, key=lambda extract: -extract.margin)[:_ANSWERS_KEPT]
+        return _read(tokenizer, model, question, text)
 
-    @in_model_thread
     def _model(self, job: str) -> Any:
         if job not in self._loaded:
-            folder = model_folder(MODELS[job])
-            from rag.loading import load
-
-            self._loaded[job] = load(job, str(folder), _MAX_TOKENS)
+            self._load(job, model_folder(MODELS[job]))  # A download must not hold up the model thread.
         return self._loaded[job]
+
+    @in_model_thread
+    def _load(self, job: str, folder: Path) -> None:
+        from rag.loading import load
+
+        if job not in self._loaded:
+            self._loaded[job] = load(job, str(folder), _MAX_TOKENS)
+
+
+@in_model_thread
+def _rank(model: Any, question: str, passages: Sequence[str]) -> list[float]:
+    pairs = [(question, passage) for passage in passages]
+    return [
+        float(logit) for logit in model.predict(pairs, batch_size=_PAIRS_A_BATCH, show_progress_bar=False)
+    ]
+
+
+@in_model_thread
+def _infer(model: Any, premise: str, sentence: str) -> Inference:
+    (shares,) = model.predict([(premise, sentence)], apply_softmax=True, show_progress_bar=False)
+    labels = model.model.config.label2id
+    return Inference(float(shares[labels["entailment"]]), float(shares[labels["contradiction"]]))
+
+
+@in_model_thread
+def _read(tokenizer: Any, model: Any, question: str, text: str) -> list[Extract]:
+    import torch
+
+    windows = tokenizer(
+        tokenizer.decode(tokenizer.encode(question, add_special_tokens=False)[: _MAX_TOKENS // 4]),
+        text,
+        truncation="only_second",
+        stride=2 * _MAX_ANSWER_TOKENS,
+        return_overflowing_tokens=True,
+    )
+    extracts = []
+    for window in windows.encodings:
+        with torch.inference_mode():
+            output = model(torch.tensor([window.ids], device=model.device))
+        starts, ends = output.start_logits[0].cpu().numpy(), output.end_logits[0].cpu().numpy()
+        extracts += _best_extracts(starts, ends, window)
+    return sorted(extracts, key=lambda extract: -extract.margin)[:_ANSWERS_KEPT]
 
 
 def _best_extracts(starts: np.ndarray, ends: np.ndarray, window: Any) -> list[Extract]:

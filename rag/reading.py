@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from index_store.paper import Paper
 from rag.models import Extract, Models
@@ -11,6 +11,25 @@ from rag.outline import Sentence, outline
 from rag.question import Question
 from rag.words import names, stems
 
+# Log-odds for each sign, fitted to which sentences hold the facts (docs/results.md).
+WEIGHTS = {
+    "holds the extract": 0.36,
+    "why: holds the extract": 0.19,
+    "shares words": 0.19,
+    "has a wanted number": 1.15,
+    "has a new name": 1.1,
+    "background": -2.09,
+    "background, as asked": -0.26,
+    "concludes": 0.85,
+    "link": -0.55,
+    "length": 0.43,
+    "why: introduces": 0.35,
+    "why: follows the introduction": 1.0,
+    "why: gives a means": 0.74,
+    "why: reports a test": -1.49,
+}
+_RANKER_WEIGHT = 0.08
+MIN_SHARE = 0.05  # Of the odds of all sentences, for one to be evidence.
 # An abstract has about ten sentences. Of a far longer text, only those closest to the question are read.
 _MAX_SENTENCES = 24
 _FLOOR = -10.0
@@ -30,7 +49,7 @@ _TESTS = re.compile(r"\b(?:experiment|outperform|state-of-the-art|benchmarks|eva
 @dataclass(frozen=True)
 class Candidate:
     sentence: Sentence
-    signs: dict[str, float]
+    log_odds: float
     extract: str  # The reader's best answer within the sentence, if any.
 
 
@@ -38,8 +57,10 @@ class Candidate:
 class Reading:
     paper: Paper
     candidates: tuple[Candidate, ...]
-    relevance: float  # The ranker's logit for the best sentence.
     margin: float  # The reader's log-odds that the abstract holds an answer.
+    relevance: float  # The ranker's best logit among the sentences that could be evidence.
+    part: str
+    unranked: tuple[str, ...]  # The other sentences, as the ranker would read them.
 
 
 def read(question: Question, part: str, paper: Paper, models: Models) -> Reading:
@@ -48,10 +69,6 @@ def read(question: Question, part: str, paper: Paper, models: Models) -> Reading
     wanted = stems(part) - stems(" ".join(parts.names))
     closest = sorted(parts.sentences, key=lambda sentence: -len(sentence.stems & stems(question.text)))
     sentences = sorted(closest[:_MAX_SENTENCES], key=lambda sentence: sentence.index)
-    # With the method's name before every sentence, the one that merely introduces it has no head start.
-    heading = f"{parts.names[0]}: " if parts.names else ""
-    passages = [heading + sentence.text for sentence in sentences]
-    logits = models.rank(part, passages)
     text = " ".join(sentence.text for sentence in sentences)
     extracts = models.read(part, text)
     margin = extracts[0].margin if extracts else _FLOOR
@@ -66,7 +83,6 @@ def read(question: Question, part: str, paper: Paper, models: Models) -> Reading
         start += len(sentence.text) + 1
         behind = max(extract.margin - margin, _FLOOR) if extract else _FLOOR
         signs = {
-            "ranked": logits[i] - max(logits),
             "holds the extract": 0 if why else behind,
             "why: holds the extract": behind if why else 0,
             "shares words": math.sqrt(sum(weight.get(stem, 0) for stem in sentence.stems)),
@@ -83,8 +99,23 @@ def read(question: Question, part: str, paper: Paper, models: Models) -> Reading
             "why: reports a test": why and bool(_TESTS.search(sentence.text)),
         }
         found = text[extract.start : extract.end] if extract else ""
-        candidates.append(Candidate(sentence, {sign: float(value) for sign, value in signs.items()}, found))
-    return Reading(paper, tuple(candidates), max(logits), margin)
+        candidates.append(Candidate(sentence, sum(WEIGHTS[sign] * signs[sign] for sign in signs), found))
+    return _with_ranker(part, paper, candidates, margin, models)
+
+
+def _with_ranker(
+    part: str, paper: Paper, candidates: list[Candidate], margin: float, models: Models
+) -> Reading:
+    """It is slow and counts for little, so it reads only the sentences that could be evidence without it."""
+    # With the method's name before every sentence, the one that merely introduces it has no head start.
+    heading = "".join(f"{name}: " for name in outline(paper).names[:1])
+    passages = {candidate: heading + candidate.sentence.text for candidate in candidates}
+    bar = max(candidate.log_odds for candidate in candidates) + math.log(MIN_SHARE)
+    likely = [candidate for candidate in candidates if candidate.log_odds >= bar]
+    logits = dict(zip(likely, models.rank(part, [passages.pop(c) for c in likely]), strict=True))
+    lowest = min(logits.values())
+    ranked = (replace(c, log_odds=c.log_odds + _RANKER_WEIGHT * logits.get(c, lowest)) for c in candidates)
+    return Reading(paper, tuple(ranked), margin, max(logits.values()), part, tuple(passages.values()))
 
 
 def _best_within(extracts: list[Extract], start: int, end: int) -> Extract | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from index_store.sentences import sentence_spans
+from rag.words import third_person
 
 _THINKING = re.compile(r"<(think|thinking)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _NUMBERS = r"\d+(?:\s*(?:[-–,;&]|and)\s*\d+)*"
@@ -31,8 +32,6 @@ _REWRITES = [
             "",
         ),
         (r"(?<=\w['’]) (?=s\b)", 0, ""),
-        (r"\b[Ww]e\b", 0, "the authors"),
-        (r"\b[Oo]ur\b", 0, "the authors'"),
     ]
 ]
 _MARKER = re.compile(rf"\s*(\[\^?{_NUMBERS}\])")
@@ -62,6 +61,6 @@ def _tidied(raw_sentences: list[str], evidence: str) -> Iterator[str]:
         text = _MARKER.sub(lambda m: m.group() if "," in m[1] and m[1] in evidence else "", text)
         for pattern, replacement in _REWRITES:
             text = pattern.sub(replacement, text)
-        text = " ".join(text.split())
+        text = " ".join(third_person(text).split())
         if any(character.isalnum() for character in text):
             yield text[0].upper() + text[1:] if text.split()[0].islower() else text

@@ -16,7 +16,7 @@ from rag.words import STOP_WORDS, names, words
 
 Method = Literal["full", "keywords", "vectors"]
 
-_POOL = 100
+POOL = 100
 # Of the cosine, of the BM25 score as a share of the best, and of a rare name. Tuned on SciFact's train split.
 _VECTOR_WEIGHT, _KEYWORD_WEIGHT, _NAME_WEIGHT = 1.8, 0.72, 0.8
 _PHRASE_WEIGHT = 0.05
@@ -61,7 +61,7 @@ class HybridRetriever(BaseRetriever):
         return [to_node(Hit(paper, scores[paper.id])) for paper in self._library.get(best)]
 
     def _scores(self, query: str) -> dict[str, float]:
-        library, pool = self._library, max(_POOL, self._k)
+        library, pool = self._library, max(POOL, self._k)
         tokens = words(query)
         terms = [token for token in tokens if token not in STOP_WORDS] or tokens
         if self._method == "keywords":

@@ -8,6 +8,7 @@ from index_store.paper import Paper
 from rag import answerable
 from rag.answer import Answer, Kind
 from rag.comparison import MAX_PAPERS, compare, split_columns
+from rag.credits import about_the_record
 from rag.evidence import Choice, choose, summary
 from rag.lists import list_papers, lists_by_pointing
 from rag.models import Models
@@ -15,7 +16,6 @@ from rag.outline import outline
 from rag.overview import overview, similar_papers
 from rag.question import Question
 from rag.reading import read
-from rag.record import about_the_record
 from rag.search import Search
 from rag.subject import find_subject
 from rag.words import mentions, stems
@@ -86,7 +86,7 @@ def _about_papers(question: Question, earlier: Sequence[Paper], search: Search, 
     ):
         return _answered(question, summary(paper, question))
     readings = [read(question, part, paper, models) for part in question.parts]
-    if not subject.certain and not answerable.is_found(question, readings, library):
+    if not subject.certain and not answerable.is_found(question, readings, library, models):
         return _no_match(question, search)
     choices = choose(question, readings)
     if unknown or not answerable.is_stated(question, readings, choices, library):
@@ -111,7 +111,7 @@ def _comparison(
     for paper in papers:
         alone = _about_one(question, paper, papers)
         readings = [read(alone, part, paper, models) for part in alone.parts]
-        found = found or answerable.is_found(question, readings, search.library)
+        found = found or answerable.is_found(question, readings, search.library, models)
         choices += choose(alone, readings)[:_SENTENCES_PER_COMPARED_PAPER]
     if not found:
         return _no_match(question, search)

@@ -82,11 +82,22 @@ def names(text: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def bare_name(name: str) -> str:
+    """ "GPT-4" from "non-GPT-4" and "GPT-4-based"."""
+    return re.sub(r"^(?:[a-z]+-)+|(?:-[a-z]+)+$", "", name)
+
+
+def third_person(text: str) -> str:
+    """Abstracts say "we" where answers say "the authors", and a model takes them for different people."""
+    return re.sub(r"\b[Oo]ur\b", "the authors'", re.sub(r"\b[Ww]e\b", "the authors", text))
+
+
 def mentions(text: str, name: str) -> bool:
     """Whether a text holds a name, whatever its case, hyphens, spaces or plural."""
     singular = name[:-1] if name.endswith("s") and len(name) > 2 else name
     pieces = re.findall(r"[^\W\d_]+|\d+", unicodedata.normalize("NFKC", singular))
+    text = unicodedata.normalize("NFKC", text)
+    if not pieces or pieces[0].casefold() not in text.casefold():
+        return False  # As it mostly is, and with no pattern to compile.
     pattern = r"(?<![^\W_])" + r"[\W_]{0,2}".join(map(re.escape, pieces)) + r"(?:e?s)?(?![^\W\d_])"
-    if pieces and pieces[-1].isdigit():
-        pattern += r"(?!\d)"
-    return bool(pieces) and bool(re.search(pattern, unicodedata.normalize("NFKC", text), re.IGNORECASE))
+    return bool(re.search(pattern + r"(?!\d)" * pieces[-1].isdigit(), text, re.IGNORECASE))

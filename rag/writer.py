@@ -21,6 +21,10 @@ class WriterError(CitewellError):
     """The writer is not available, or its reply was cut off. The engine goes on with quotes."""
 
 
+class CutOff(WriterError):
+    """By the model's own doing, which it would do again."""
+
+
 class Writer(Protocol):
     @property
     def name(self) -> str: ...

@@ -78,7 +78,7 @@ def _answer_blocks(answer: Answer, numbers: dict[str, int]) -> list[str]:
 
     silent = [paper.id for paper in answer.papers if answer.lead_stands_alone]
     blocks = [f"{_text(answer.lead)} {markers(silent)}".strip()]
-    if answer.kind == "list" or answer.more:
+    if answer.is_listing:
         blocks.append("\n".join(f"- **{name(c.citations[0].paper)}**: {cited([c])}" for c in answer.claims))
     elif not answer.is_table_alone:
         blocks.append(cited(answer.claims))

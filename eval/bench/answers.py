@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 
 from eval.asking import Ask, ask_engine
-from eval.baseline import Baseline, WideWriter
+from eval.baseline import Baseline, wide_writer
 from eval.bench.measure import Measure
 from eval.drafts import Drafts, DraftWriter
 from eval.questions import Question
@@ -32,7 +32,7 @@ def measure_answers(
     engine = Engine(library, writer)
     ours = _replies(lambda q: ask_engine(engine, writer, q), asked, "Answering", progress)
     listed = _replies(lambda q: ask_engine(engine, writer, q), [*lists[:1], *lists], "Listing", progress)
-    stock_writer = DraftWriter(managed.name, lambda: WideWriter(managed.model, managed.host), Drafts(None))
+    stock_writer = DraftWriter(managed.name, lambda: wide_writer(managed), Drafts(None))
     stock = _replies(Baseline(library, stock_writer).ask, asked, "Answering (stock)", progress)
 
     pairs = [(one, other) for one, other in zip(ours, stock, strict=True) if one.seconds_first_token]

@@ -56,5 +56,8 @@ def measure_import(paths: Sequence[Path], folder: Path, progress: Progress) -> I
 def _bare_seconds(name: str, chunks: Sequence[str]) -> float:
     from sentence_transformers import SentenceTransformer
 
+    from index_store.linear import speed_up
+
     model = SentenceTransformer(str(model_folder(name)), local_files_only=True)
+    speed_up(model)  # As ours is, or that gain would hide what the rest of an import costs.
     return timed(model.encode, chunks, normalize_embeddings=True, show_progress_bar=True)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
+from itertools import islice, product
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
@@ -16,9 +17,12 @@ from index_store.library import Library
 from index_store.paper import Record
 from index_store.progress import Progress
 from index_store.readers import read_path
+from rag.catalogue import venues
 from rag.filters import Filter
+from rag.words import content_words
 
 FACTOR = 10
+_TOP = 10
 
 
 def measure_scale(
@@ -49,8 +53,12 @@ def measure_scale(
             continue
         small, large = _search_times(files, questions, within, progress)
         what = f"Search, {between}" + (f" ({within.describe()})" if within else "")
-        detail = f"{large * 1000:.0f} ms against {small * 1000:.0f} ms; medians of {len(questions)} questions"
-        yield Measure(name, what, large / small, "times as long", f"{detail}, stand-in vectors", at_most=2)
+        detail = (
+            f"{median(large) * 1000:.0f} ms against {median(small) * 1000:.0f} ms; medians of {len(questions)} "
+            f"questions, of which the first took {large[0] * 1000:.0f} and {small[0] * 1000:.0f}; stand-in vectors"
+        )
+        yield Measure(name, what, median(large) / median(small), "times as long", detail, at_most=2)
+    yield _short_cuts(files[1].with_suffix(""), questions, filters["filtered_search"])
 
     _, peak = _in_new_process(_use, files[1].with_suffix(""), questions)
     detail = (
@@ -61,19 +69,48 @@ def measure_scale(
 
 def _search_times(
     files: Sequence[Path], questions: Sequence[str], within: Filter, progress: Progress
-) -> list[float]:
-    """A median for each library. Each is opened anew with its own embedder, so no question is in a cache."""
+) -> list[list[float]]:
+    """For each library, each question's. Each is opened anew with its own embedder, so no question is in a cache."""
     from rag.engine import Engine
 
     with ExitStack() as stack:
         libraries = [stack.enter_context(Library(file.with_suffix(""), StandInEmbedder())) for file in files]
         times: dict[Engine, list[float]] = {Engine(library): [] for library in libraries}
-        for done, question in enumerate(["warm up", *questions]):
+        for engine in times:  # As the chat does at its start.
+            engine.search("warm")
+            venues(engine.library)
+        for done, question in enumerate(questions):
             progress(f"Timing search {within.describe()}".strip(), done, len(questions))
             # They take turns, also at going first, so that whatever else the machine does slows both.
             for engine in reversed(times) if done % 2 else times:
                 times[engine].append(timed(engine.search, question, within=within))
-    return [median(seconds[1:]) for seconds in times.values()]
+    return list(times.values())
+
+
+def _short_cuts(folder: Path, questions: Sequence[str], within: Filter) -> Measure:
+    """What a large library's search misses by scoring only some of its papers."""
+    from rag.retriever import POOL
+
+    agreed, compared = Counter[str](), Counter[str]()
+    with Library(folder, StandInEmbedder()) as library:
+        for question, among in product(questions, {None, within.ids(library) if within else None}):
+            terms, vector = content_words(question), library.embedder.embed_query(question)
+            nearest = (paper for paper in library.similarities(vector) if among is None or paper in among)
+            results = {
+                "keywords": (
+                    library.keywords.scores(terms, _TOP, among),
+                    library.keywords.best(terms, POOL, among),
+                ),
+                "vectors": (islice(nearest, _TOP), library.vector_scores(vector, POOL, among)),
+            }
+            for way, (exact, found) in results.items():
+                best = set(exact)
+                agreed[way] += len(best & found.keys())
+                compared[way] += len(best)
+    detail = ", ".join(f"{agreed[way]:,} of {compared[way]:,} by {way}" for way in compared)
+    what = "The exact top 10 among the large library's candidates"
+    share = 100 * agreed.total() / compared.total()
+    return Measure("candidates", what, share, "%", f"{detail}; with and without the venue filter")
 
 
 def _read(file: Path) -> None:

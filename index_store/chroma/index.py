@@ -91,7 +91,7 @@ class ChromaIndex(ABC):
                     found.setdefault(paper, 1 - distance)
             if len(found) == limit or len(reply["ids"][0]) == len(self._owners):
                 return found
-            wanted *= 3
+            wanted *= 2
         return None
 
     def _open_collection(self, name: str) -> None:

@@ -10,7 +10,7 @@ import httpx
 from defusedxml.ElementTree import fromstring
 
 from index_store.errors import CitewellError
-from index_store.progress import Progress
+from index_store.progress import Progress, no_progress
 from index_store.sources.pages import Fetched, Page, fetch_pages, name_for
 from index_store.sources.web import Service, TryAgain, body
 
@@ -21,7 +21,7 @@ _MOST_RESULTS = 30_000  # arXiv serves no more for one query.
 
 
 def fetch_arxiv(
-    query: str, folder: Path, limit: int | None = None, progress: Progress | None = None
+    query: str, folder: Path, limit: int | None = None, progress: Progress = no_progress
 ) -> Fetched:
     """Plain words must all occur. arXiv's own syntax, such as "cat:cs.CL AND ti:citation", passes through."""
     if not query.strip():

@@ -15,7 +15,7 @@ from index_store.sources.pages import name_for, saving_in
 from index_store.sources.web import Service, TryAgain
 
 
-def download(url: str, folder: Path, progress: Progress | None = None) -> Path:
+def download(url: str, folder: Path, progress: Progress = no_progress) -> Path:
     """The same address always gives the same path, so adding it again updates its papers."""
     if paper := re.fullmatch(r"https?://(?:www\.)?arxiv\.org/(?:abs|pdf)/([\w./-]+?)(?:\.pdf)?/?", url):
         url = f"{arxiv.API}?id_list={paper[1]}"
@@ -28,7 +28,7 @@ def download(url: str, folder: Path, progress: Progress | None = None) -> Path:
     target = folder / name_for(address.path.rpartition("/")[2], url)
     service = Service(address.host, url, progress=progress)
     with saving_in(folder), closing(service.client), FileLock(folder / f".{target.name}.lock"):
-        part = _PartialFile(target, address.host, progress or no_progress)
+        part = _PartialFile(target, address.host, progress)
         service.retrying(lambda: service.once("GET", url, part.receive, headers=part.headers()))
         part.path.replace(target)
         part.discard()

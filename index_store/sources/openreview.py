@@ -8,7 +8,7 @@ from typing import Any
 import httpx
 
 from index_store.errors import CitewellError
-from index_store.progress import Progress
+from index_store.progress import Progress, no_progress
 from index_store.sources.pages import Fetched, Page, fetch_pages, name_for
 from index_store.sources.web import Service, TryAgain, body
 
@@ -24,7 +24,7 @@ def fetch_openreview(
     password: str,
     folder: Path,
     limit: int | None = None,
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
 ) -> Fetched:
     """`venue` is an id such as ICML.cc/2025/Conference, or the address of the venue's page."""
     venue = venue.strip().rpartition("group?id=")[2].partition("#")[0].partition("&")[0].replace("%2F", "/")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from index_store.errors import CitewellError
-from index_store.progress import Progress, no_progress
+from index_store.progress import Progress
 
 _FRESH_SECONDS = 24 * 3600  # arXiv's results change once a day.
 
@@ -50,7 +50,7 @@ def saving_in(folder: Path) -> Iterator[None]:
 def fetch_pages(
     folder: Path,
     limit: int | None,
-    progress: Progress | None,
+    progress: Progress,
     *,
     service: str,
     request: Callable[[list[str], int | None], Page],
@@ -81,7 +81,7 @@ def fetch_pages(
             _save(path, page.content)
             paths.append(path)
             ids += page.ids
-            (progress or no_progress)(f"Fetching from {service}", len(ids), expected or 0)
+            progress(f"Fetching from {service}", len(ids), expected or 0)
             if len(ids) == limit:
                 break
     received = len(set(ids))

@@ -28,8 +28,8 @@ class TryAgain(Exception):
 class Service:
     """One connection to one site. `name` stands for it in messages, as an address may hold a secret."""
 
-    def __init__(self, name: str, url: str, *, gap: float = 0, progress: Progress | None = None) -> None:
-        self.name, self._gap, self._progress, self._pause = name, gap, progress or no_progress, 0.0
+    def __init__(self, name: str, url: str, *, gap: float = 0, progress: Progress = no_progress) -> None:
+        self.name, self._gap, self._progress, self._pause = name, gap, progress, 0.0
         try:
             self.client = httpx.Client(
                 timeout=TIMEOUT_SECONDS,

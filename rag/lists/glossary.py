@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from index_store.library import Library
-from rag.per_library import per_edition
+from rag.per_edition import per_edition
 from rag.words import is_coined, stem, words
 
 Phrase = tuple[str, ...]  # Stems.

@@ -10,7 +10,7 @@ from rag.lists.signs import Signs, gather
 from rag.lists.wording import Wording
 from rag.models import Models
 
-# A paper whose weighted signs add up to 1 is a member. docs/questions.md says what these were tuned on.
+# A paper whose weighted signs add up to 1 is a member. docs/results.md says what these were tuned on.
 _PROMINENCE, _COMPLETE, _LIKE_SUBJECT, _LIKE_EXAMPLES = 0.75, 0.25, 0.8, 0.7
 # Everyone's allowance when no paper puts the subject in the question's words. A large library gets less,
 # since more of its papers come close by chance.

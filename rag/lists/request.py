@@ -68,7 +68,7 @@ def read_request(text: str, library: Library) -> Request:
         wanted = _VERB_LIST.sub("", wanted)
     kinds = _subjects(re.sub(r"\b(?:recent|other|different)\b", "", kind), library)
     subjects = _subjects(wanted, library)
-    if kinds and not subjects and library.keywords.containing(f"this {kind} paper"):
+    if kinds and not subjects and library.keywords.frequency(f"this {kind} paper"):
         kinds = [f"{kind}paper"]  # A kind of paper, such as a position paper.
     both = [f"{first} and {second}" for first in kinds for second in subjects]
     return Request(
@@ -119,7 +119,7 @@ def _qualified(piece: str, first: str, library: Library) -> str:
     if tail and not _PREPOSITION.search(piece) and library.keywords.frequency(piece) > _BROAD:
         return f"{first[: tail.start()]} {tail.group().split()[0]} {piece}"
     phrase = " ".join([*first.split()[:-1], piece])
-    return phrase if " " not in piece and library.keywords.containing(phrase) else piece
+    return phrase if " " not in piece and library.keywords.frequency(phrase) else piece
 
 
 def _completed(piece: str, last: str, library: Library) -> str:

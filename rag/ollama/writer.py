@@ -10,18 +10,19 @@ from anyio.from_thread import start_blocking_portal
 
 from rag.ollama import client
 from rag.prompt import PREFIX
-from rag.writer import CONTEXT_TOKENS, Message, WriterError
+from rag.writer import CONTEXT_TOKENS, CutOff, Message, WriterError
 
 # Ollama's default repeat penalty works against copying figures and names from the evidence.
-OPTIONS = {"num_ctx": CONTEXT_TOKENS, "temperature": 0, "seed": 0, "repeat_penalty": 1.0}
+SAMPLING = {"temperature": 0, "seed": 0, "repeat_penalty": 1.0}
 KEEP_ALIVE = "2h"
 STOP_POLL_SECONDS = 0.05
 
 
 class OllamaWriter:
-    def __init__(self, model: str, host: str | None = None) -> None:
+    def __init__(self, model: str, host: str | None = None, context_tokens: int = CONTEXT_TOKENS) -> None:
         self.model = model
         self.host = client.normalise_host(host)
+        self._options = {**SAMPLING, "num_ctx": context_tokens}
 
     @property
     def name(self) -> str:
@@ -32,7 +33,7 @@ class OllamaWriter:
         # A model that cannot load says why in its first reply.
         with suppress(*client.FAULTS), client.connect(self.host) as ollama:
             prefix = [asdict(message) for message in (*PREFIX, Message("user", "Notes"))]
-            options = {**OPTIONS, "num_predict": 1}
+            options = {**self._options, "num_predict": 1}
             ollama.chat(self.model, prefix, think=False, options=options, keep_alive=KEEP_ALIVE)
 
     def write(self, messages: Sequence[Message], max_tokens: int, stop: Event) -> Generator[str, None, None]:
@@ -66,7 +67,7 @@ class OllamaWriter:
                     [asdict(message) for message in messages],
                     stream=True,
                     think=False,
-                    options={**OPTIONS, "num_predict": max_tokens},
+                    options={**self._options, "num_predict": max_tokens},
                     keep_alive=KEEP_ALIVE,
                 ):
                     if part.message.content:
@@ -76,7 +77,7 @@ class OllamaWriter:
         except client.FAULTS as fault:
             raise WriterError(f"Ollama failed: {client.cause(fault)}. Run `citewell doctor`.") from fault
         if ending == "length":
-            raise WriterError("The model's reply was cut off at its length limit.")
+            raise CutOff("The model's reply was cut off at its length limit.")
         if ending != "stop":
             # Ollama ends a stream like this, with no error, when a model repeats one token.
-            raise WriterError("The model's reply was cut off before its end.")
+            raise CutOff("The model's reply was cut off before its end.")

@@ -8,7 +8,7 @@ from eval.drafts import Drafts, DraftWriter
 from eval.questions import Question
 from eval.replies import Reply
 from index_store.errors import CitewellError
-from rag.writer import Message, WriterError
+from rag.writer import CutOff, Message, WriterError
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def test_a_draft_closed_early_replays_until_more_is_wanted(read, writer):
 
 
 def test_a_cut_off_replays_as_one_under_the_same_limit(read, writer):
-    writer.will_say("A", WriterError("The reply was cut off."))
+    writer.will_say("A", CutOff("The reply was cut off."))
     first, second = read(), read()
     assert (first.error, second.replayed) == (None, True)
     assert (first.text, first.notes) == (second.text, second.notes) == ("A", ["The reply was cut off."])

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from index_store.library import Library
-from rag.filters import Filter, parse_filter
+from rag.filters import Filter
+from rag.stated_filters import parse_filter
 from tests.doubles import ToyEmbedder
 
 RECORDS = {

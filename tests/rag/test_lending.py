@@ -11,7 +11,7 @@ from index_store.library import Library
 from rag import lending
 from rag.answer import Seconds
 from rag.engine import Engine
-from rag.models import MODELS, Models
+from rag.models import Models
 from tests.doubles import ToyEmbedder, ToyModels
 
 QUESTION = "By how much did naps improve recall?"
@@ -27,6 +27,7 @@ def own_loads(monkeypatch):
 
     for name in ("rank", "read", "infer"):
         monkeypatch.setattr(Models, name, own(name, getattr(toys, name)))
+    monkeypatch.setattr(Models, "load", toys.load)
     monkeypatch.setattr(SentenceEmbedder, "embed_query", own("embed", ToyEmbedder().embed_query))
     return loaded
 
@@ -40,7 +41,12 @@ def chat(library, jsonl):
 @pytest.fixture
 def command(chat):
     with Library(chat.library.folder) as library:
-        yield lambda: Engine(library, None, lending.borrow(library))
+
+        def start():
+            library.embedder, models = lending.borrow(library.embedder.name)
+            return Engine(library, None, models)
+
+        yield start
 
 
 def results(engine):
@@ -60,7 +66,7 @@ def test_a_command_outlives_the_chat(chat, command, own_loads):
         engine = command()
     assert results(engine) == results(chat)
     assert set(own_loads) == {"embed", "rank", "read", "infer"}
-    assert type(command().models) is Models
+    assert lending.borrow("toy") is None
 
 
 def test_another_embedder_or_a_model_that_fails_is_not_borrowed(chat, command, own_loads, tmp_path):
@@ -71,25 +77,35 @@ def test_another_embedder_or_a_model_that_fails_is_not_borrowed(chat, command, o
     assert set(own_loads) == {"embed", "read"}
 
 
-def test_a_second_chat_leaves_the_first_its_socket(chat):
+def test_a_second_chat_leaves_the_first_its_socket(chat, command, own_loads):
     with lending.lending(chat.models, chat.library):
         with lending.lending(None, chat.library):
             pass
-        assert lending._call(MODELS["ranker"], "owls", ["owls"]) == [-5]
+        assert command().models.rank("owls", ["owls"]) == [-5]
+        assert not own_loads
 
 
-def test_a_suspended_chat_is_passed_over_and_a_dead_one_replaced(chat, command, home, monkeypatch):
+def test_a_suspended_chat_is_passed_over_and_a_dead_one_replaced(chat, home, monkeypatch):
     monkeypatch.setattr(lending, "_GREETING_SECONDS", 0.05)
     (home / "lending").mkdir()
     with socket.socket(socket.AF_UNIX) as suspended:
         suspended.bind(str(home / "lending" / "v1"))
         suspended.listen()
-        assert type(command().models) is Models
+        assert lending.borrow("toy") is None
     with lending.lending(chat.models, chat.library):
-        assert lending._call("")
+        assert lending.borrow("toy")
 
 
-def test_a_data_folder_too_deep_for_a_socket_stops_nothing(chat, command, home, monkeypatch):
+def test_a_data_folder_too_deep_for_a_socket_stops_nothing(chat, home, monkeypatch):
     monkeypatch.setenv("CITEWELL_HOME", str(home / ("deep" * 40)))
     with lending.lending(chat.models, chat.library):
-        assert type(command().models) is Models
+        assert lending.borrow("toy") is None
+
+
+def test_a_command_that_has_lost_the_chat_does_not_wait_for_it_again(chat, command, own_loads):
+    with lending.lending(chat.models, chat.library):
+        models = command().models
+    models.rank("owls", ["owls"])
+    with lending.lending(chat.models, chat.library):
+        models.rank("owls", ["owls"])
+    assert own_loads == ["rank", "rank"]

@@ -13,11 +13,11 @@ MAX_PAPERS = 1000
 Text = Annotated[str, Field(max_length=MAX_CHARACTERS)]
 
 
-class Record(BaseModel, extra="forbid"):
+class Strict(BaseModel, extra="forbid"):
     pass
 
 
-class Filter(Record):
+class Filter(Strict):
     venues: list[Text] = Field(default=[], max_length=100)
     years: tuple[int | None, int | None] = Field(default=(None, None), description="The first and the last")
     authors: list[Text] = Field(default=[], max_length=100)
@@ -27,7 +27,7 @@ class Filter(Record):
         return filters.Filter.from_json(self.model_dump())
 
 
-class Ask(Record):
+class Ask(Strict):
     question: Text
     history: list[Text] = Field(
         default=[], max_length=MAX_HISTORY, description="Earlier questions, asked first"
@@ -36,18 +36,18 @@ class Ask(Record):
     filter: Filter = Filter()
 
 
-class Search(Record):
+class Search(Strict):
     query: Text
     k: int = Field(default=10, ge=1, le=MAX_PAPERS)
     filter: Filter = Filter()
 
 
-class CheckRequest(Record):
+class CheckRequest(Strict):
     claim: Text
     paper: Text | None = None
 
 
-class Paper(Record):
+class Paper(Strict):
     id: str
     title: str | None
     label: str
@@ -59,48 +59,48 @@ class Paper(Record):
     abstract: str
 
 
-class Papers(Record):
+class Papers(Strict):
     papers: list[Paper]
 
 
-class Span(Record):
+class Span(Strict):
     paper: str
     start: int = Field(description="In code points, into the paper's abstract")
     end: int
 
 
-class Claim(Record):
+class Claim(Strict):
     text: str
     origin: Literal["model", "quote"]
     citations: list[Span]
 
 
-class Withheld(Record):
+class Withheld(Strict):
     text: str
     reason: str
 
 
-class Mention(Record):
+class Mention(Strict):
     paper: Paper
     citation: Span
 
 
-class Row(Record):
+class Row(Strict):
     paper: str
     cells: list[list[Claim]] = Field(description="One for each column; empty where the abstract does not say")
 
 
-class Table(Record):
+class Table(Strict):
     columns: list[str]
     rows: list[Row]
 
 
-class Seconds(Record):
+class Seconds(Strict):
     evidence: float
     total: float
 
 
-class Answer(Record):
+class Answer(Strict):
     status: answer.Status
     kind: answer.Kind
     text: str = Field(description="As the reader sees it: [n] is papers[n-1]")
@@ -116,19 +116,19 @@ class Answer(Record):
     seconds: Seconds
 
 
-class Check(Record):
+class Check(Strict):
     verdict: answer.Verdict
     citations: list[Span]
     reason: str
 
 
-class Writer(Record):
+class Writer(Strict):
     ready: bool
     model: str
     message: str
 
 
-class Health(Record):
+class Health(Strict):
     ready: bool = Field(description="The models are loaded. Without the writer, answers are quotes")
     sample: bool
     papers: int | None
@@ -138,5 +138,5 @@ class Health(Record):
     notes: list[str]
 
 
-class Error(Record):
+class Error(Strict):
     error: str

@@ -43,7 +43,8 @@ def open_engine(args: Namespace) -> Iterator["Engine"]:
         from rag.engine import Engine
         from rag.lending import borrow
 
-        yield Engine(library, models=borrow(library))
+        library.embedder, models = borrow(library.embedder.name) or (library.embedder, None)
+        yield Engine(library, models=models)
 
 
 def open_writer(args: Namespace) -> "ManagedWriter":

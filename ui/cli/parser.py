@@ -149,7 +149,9 @@ def _add_library_commands(commands: Any) -> None:
     export.add_argument("--format", choices=formats, help="default: by the suffix of --out, else bibtex")
     export.add_argument("--out", type=_path, metavar="FILE", help="default: standard output")
 
-    reindex = _command(commands, "reindex", library_commands.reindex, "embed the library again")
+    reindex = _command(
+        commands, "reindex", library_commands.reindex, "complete the index, or change the embedder"
+    )
     reindex.add_argument("--embedder", metavar="NAME", help="a sentence-transformers model to change to")
 
     _command(commands, "doctor", doctor, "report each component, and the fix for what is wrong", model=True)

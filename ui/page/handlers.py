@@ -18,7 +18,7 @@ from ui.workspace import Workspace
 
 TABS_KEPT = 256
 # What an action or an answer can change, in the order of their outputs.
-REGIONS = ("transcript", "scope", "view", "paper", "upload", "question")
+REGIONS = ("transcript", "scope", "view", "paper", "message", "question")
 
 Updates = list[Any]
 
@@ -40,7 +40,7 @@ class Handlers:
         try:
             return _updates(ACTIONS[form.text("do")](self._tab(request), form))
         except Exception as error:
-            return _updates({"upload": render("message", text=explain(error), is_error=True)})
+            return _updates({"message": render("message", text=explain(error), is_error=True)})
 
     async def ask(self, question: str | None, request: gr.Request) -> AsyncIterator[Updates]:
         """A question from the box."""

@@ -36,7 +36,7 @@ def build_page(workspace: Workspace) -> gr.Blocks:
                         welcome = _html("welcome")
                         transcript = _html("transcript")
                         view = _html("view")
-                    upload = _html("upload")
+                    message = _html("message")
                     _html("chosen", render("chosen"))
                     scope = _html("scope", render("scope", within=None))
                     with gr.Row(elem_id="composer"):
@@ -58,13 +58,13 @@ def build_page(workspace: Workspace) -> gr.Blocks:
         direct = {**queued, "queue": False}
         timer = gr.Timer(STATUS_SECONDS)
         gr.on([page.load, timer.tick], handlers.status, None, [facts, notices, welcome], **direct)
-        changing = [transcript, scope, view, paper, upload, question]
+        changing = [transcript, scope, view, paper, message, question]
         changing.sort(key=lambda region: REGIONS.index(region.elem_id))
         gr.on([question.submit, ask.click], handlers.ask, question, changing, **queued)
         nav.run(handlers.run, None, changing, trigger_mode="multiple", **queued)
         acted = nav.act(handlers.act, None, changing, trigger_mode="multiple", **direct)
         acted.then(None, js="() => { delete document.body.dataset.wait; }")
-        add.upload(handlers.add_files, add, upload, trigger_mode="multiple", **queued)
+        add.upload(handlers.add_files, add, message, trigger_mode="multiple", **queued)
     # Gradio polls its idle queue a thousand times a second, on cores that the writer needs. It has no option.
     page._queue.sleep_when_free = page._queue.progress_update_sleep_when_free = POLL_SECONDS
     return page

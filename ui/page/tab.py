@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from index_store.plural import counted
-from rag.filters import Filter, venues
+from rag.catalogue import venues
+from rag.filters import Filter
 from ui.page import views
 from ui.page.chat import Chat
 from ui.page.forms import Form
@@ -100,7 +101,7 @@ class Tab:
     @action
     def rename_chat(self, form: Form) -> Regions:
         self._chats.rename(form.text("chat"), form.text("title"))
-        return {**self.show_chats(form), "upload": render("message", text="The chat was renamed.")}
+        return {**self.show_chats(form), "message": render("message", text="The chat was renamed.")}
 
     @action
     def delete_chat(self, form: Form) -> Regions:
@@ -141,7 +142,7 @@ class Tab:
     def remove_chosen(self, form: Form) -> Regions:
         removed = self._workspace.engine().library.remove(form.chosen())
         message = render("message", text=f"Removed {counted(removed, 'paper')}.")
-        return {**self.show_library(form), "paper": "", "upload": message}
+        return {**self.show_library(form), "paper": "", "message": message}
 
     @action
     def show_map(self, form: Form) -> Regions:

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from index_store.errors import CitewellError
 from index_store.library import Library
-from rag.filters import Filter, venues
+from rag.catalogue import venues
+from rag.filters import Filter
 from rag.topics import HEIGHT, WIDTH, Topic, topics
 from ui.page.render import render
 from ui.workspace import Workspace

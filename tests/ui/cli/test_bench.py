@@ -27,7 +27,8 @@ def test_every_part_reports_its_measures(capsys, ollama, jsonl, tmp_path, monkey
 
     measures = {measure.pop("name"): measure for measure in json.loads(capsys.readouterr().out)["measures"]}
     assert " ".join(measures) == (
-        "start soak evidence answer list import askable recall reading search filtered_search narrow_search memory"
+        "start soak evidence answer list import askable recall reading search filtered_search narrow_search "
+        "candidates memory"
     )
     assert (measures["start"]["value"], measures["recall"]["value"]) == (0, 100)
     assert "80 papers against 8" in measures["search"]["what"]

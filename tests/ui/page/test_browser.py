@@ -135,11 +135,11 @@ def test_dropped_files_take_the_samples_place(url, visit, engine, library):
     assert engine.next_call().library.is_sample
 
     page.evaluate(DROP, {"empty.txt": ""})
-    expect(page.locator(".upload .error")).to_contain_text("from empty.txt")
+    expect(page.locator(".message .error")).to_contain_text("from empty.txt")
     page.evaluate(
         DROP, {"a&b.jsonl": '{"abstract": "Naps help."}\n{"abstract": \n{"abstract": "Fins grow."}'}
     )
-    expect(page.locator(".upload")).to_contain_text("Added 2 papers.")
+    expect(page.locator(".message")).to_contain_text("Added 2 papers.")
     expect(page.locator(".skipped li b")).to_have_text(["a&b.jsonl, line 2:"])
     expect(page.locator(".size")).to_have_text("2 papers")
     expect(page.locator("#notices")).not_to_contain_text("sample")
