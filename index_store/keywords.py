@@ -12,7 +12,8 @@ from index_store.database import LISTED, Database, listed, storable
 
 # In BM25, a word of the title counts as this many words of the abstract.
 TITLE_WEIGHT = 2.0
-_MATCHES_SCORED = 3000
+_MATCHES_SCORED = 8000
+_SMALL_SET = 3000  # Papers, all of which are scored.
 _SPARE_HITS = 5
 _FREQUENCIES_KEPT = 10_000
 
@@ -67,7 +68,7 @@ class Keywords:
         # FTS5 gives no weight to a term that half the papers hold, yet it takes the longest over those.
         slow = max(self._database.paper_count() / 2, _MATCHES_SCORED)
         terms = [term for term in terms if 0 < self.frequency(term) <= slow] or terms
-        if among is not None and len(among) <= _MATCHES_SCORED:
+        if among is not None and len(among) <= _SMALL_SET:
             ranked = enumerate(self.scores(terms, len(among), among).items())
             return {paper: score for place, (paper, score) in ranked if place < limit or paper in also}
         wanted = {*also, *self._candidates(terms, limit, among)}

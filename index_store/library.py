@@ -29,6 +29,7 @@ from index_store.vectors import count_pending, dimensions, embed_pending
 __all__ = ["AddReport", "Library"]
 
 _PAPERS = "SELECT id, abstract, title, authors, year, venue, url, doi FROM papers"
+_PAPERS_A_READ = 1000
 _LARGE_IMPORT = 0.1  # Of the library.
 
 
@@ -116,6 +117,12 @@ class Library:
         """In the order in which they were first added."""
         query = f"{_PAPERS} ORDER BY number LIMIT ? OFFSET ?"
         return [_paper(*row) for row in self._database.rows(query, -1 if limit is None else limit, offset)]
+
+    def each_paper(self) -> Iterator[Paper]:
+        """Like `papers`, with only a few in memory at a time."""
+        ids = self.ids()
+        for start in range(0, len(ids), _PAPERS_A_READ):
+            yield from self.get(ids[start : start + _PAPERS_A_READ])
 
     def ids(self) -> list[str]:
         """In the order of `papers`."""
@@ -226,10 +233,10 @@ class Library:
         index = self._nearest.exact(ids)
         return index.best(vector, len(index.papers))
 
-    def paper_vectors(self, ids: Collection[str] | None = None) -> dict[str, Vectors]:
-        """The mean of each paper's chunks."""
+    def paper_vectors(self, ids: Collection[str] | None = None) -> tuple[list[str], Vectors]:
+        """The papers that have vectors, and for each a row with the mean of its chunks."""
         index = self._nearest.exact(ids)
-        return dict(zip(index.papers, index.means(), strict=True)) if index.papers else {}
+        return index.papers, index.means() if index.papers else index.matrix
 
     def _require_fit(self, vector: Vectors) -> None:
         if dimensions(self._database) not in (0, len(vector)):

@@ -125,4 +125,5 @@ class ExactIndex:
     def means(self) -> Vectors:
         """One vector of unit length for each paper."""
         sums = np.add.reduceat(self.matrix, self.first_rows)
-        return sums / np.linalg.norm(sums, axis=1, keepdims=True)
+        sums /= np.sqrt(np.einsum("ij,ij->i", sums, sums))[:, None]  # With no second copy.
+        return sums

@@ -58,8 +58,8 @@ def similar_papers(question: Question, earlier: Sequence[Paper], search: Search)
     paper = _meant(question, earlier, search)
     if paper is None:
         return Answer(question.text, "no_match", lead="Which paper? Name one, or ask about one first.")
-    vector = library.paper_vectors([paper.id]).get(paper.id)
-    vector = library.embedder.embed_query(paper.abstract) if vector is None else vector
+    embedded, vectors = library.paper_vectors([paper.id])
+    vector = vectors[0] if embedded else library.embedder.embed_query(paper.abstract)
     scores = library.vector_scores(vector, _SIMILAR + 1, search.among)
     nearest = [other for other in scores if other != paper.id]
     evidence = [roles.contribution(other) for other in library.get(nearest[:_SIMILAR])]

@@ -13,7 +13,7 @@ from index_store.progress import Progress, no_progress
 from index_store.vectors import read_vectors
 
 # Chroma flushes on every write, so an embedded index never changes behind its seal.
-_CONFIGURATION = {"hnsw": {"space": "cosine", "ef_search": 200, "sync_threshold": 1}}
+_CONFIGURATION = {"hnsw": {"space": "cosine", "ef_search": 400, "sync_threshold": 1}}
 _SPARE_HITS = 1.5  # Several hits can be chunks of one paper.
 LARGEST_CALL = 5000  # Chroma refuses batches above 5,461.
 

@@ -39,7 +39,7 @@ class Glossary:
 @per_edition
 def glossary(library: Library) -> Glossary:
     found = Glossary(defaultdict(Counter), defaultdict(set), {}, {})
-    for paper in library.papers():
+    for paper in library.each_paper():
         for acronym, long_form in definitions(f"{paper.title or ''}. {paper.abstract}"):
             meaning = phrase(long_form)
             found.meanings[acronym][meaning] += 1

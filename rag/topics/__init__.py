@@ -39,10 +39,9 @@ def topics(library: Library) -> list[Topic]:
 def _compute(library: Library) -> list[dict[str, Any]]:
     from sklearn.cluster import KMeans
 
-    vectors = library.paper_vectors()
-    if not vectors:
+    ids, matrix = library.paper_vectors()
+    if not ids:
         return []
-    ids, matrix = list(vectors), np.array(list(vectors.values()))
     step = math.ceil(len(ids) / _FITTED)
     count = min(round(math.sqrt(len(ids) / 1.5)), _MAX_TOPICS, len(np.unique(matrix[::step], axis=0)))
     clusters = KMeans(count, n_init=3, random_state=0).fit(matrix[::step])

@@ -25,6 +25,7 @@ def test_candidates_hold_the_best_papers_by_keywords(conference, monkeypatch, st
     library = conference.library
     among = step and {paper.id for paper in library.papers()[::step]}
     monkeypatch.setattr(keywords, "_MATCHES_SCORED", 5)
+    monkeypatch.setattr(keywords, "_SMALL_SET", 5)
     exact = {
         paper: score for paper, score in library.keywords.scores(terms, 2, among).items() if score > 1e-4
     }
@@ -37,7 +38,7 @@ def test_candidates_hold_the_best_papers_by_keywords(conference, monkeypatch, st
 def test_papers_beyond_the_best_are_scored_on_request(conference, monkeypatch, scored):
     library = conference.library
     among = {paper.id for paper in library.papers()}
-    monkeypatch.setattr(keywords, "_MATCHES_SCORED", scored)
+    monkeypatch.setattr(keywords, "_SMALL_SET", scored)
     first, *_, last = library.keywords.scores(["owls"], 100).items()
     assert library.keywords.best(["owls"], 1, among, also={last[0]}) == dict([first, last])
 
