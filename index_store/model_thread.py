@@ -4,8 +4,10 @@ Calls take turns, as tokenizers require. And each thread that runs PyTorch gets 
 stop spinning between two operations once they outnumber the cores: on two cores, a model then takes 60% longer.
 """
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
 from functools import partial, wraps
 from queue import SimpleQueue
 from threading import Lock, Thread, current_thread
@@ -18,6 +20,7 @@ _WINDING_UP_SECONDS = 2
 _calls: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
 _starting = Lock()
 _thread: Thread | None = None
+_neighbours: list[object] = []
 
 
 def in_model_thread(function: Callable[P, T]) -> Callable[P, T]:
@@ -39,6 +42,19 @@ def in_model_thread(function: Callable[P, T]) -> Callable[P, T]:
     return call
 
 
+@contextmanager
+def sharing_the_cores() -> Iterator[None]:
+    """While another program spins on every core, as Ollama does, models run on one.
+
+    Otherwise the threads of each wait for partners that have no core, and both take up to 30 times as long.
+    """
+    _neighbours.append(neighbour := object())
+    try:
+        yield
+    finally:
+        _neighbours.remove(neighbour)
+
+
 def _running() -> Thread:
     """Not a ThreadPoolExecutor, which refuses work from other threads once a program's main one has ended."""
     global _thread
@@ -56,6 +72,22 @@ def _serve() -> None:
 
 def _run(call: Callable[[], Any], result: Future[Any]) -> None:
     try:
-        result.set_result(call())
+        with _fair_share():
+            value = call()
+        result.set_result(value)
     except BaseException as error:  # A tokenizer's panic is not an Exception.
         result.set_exception(error)
+
+
+@contextmanager
+def _fair_share() -> Iterator[None]:
+    torch = sys.modules.get("torch")
+    if not (torch and _neighbours):
+        yield
+        return
+    usual = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(usual)

@@ -1,13 +1,14 @@
 """One streamed reply from a model that Ollama already has."""
 
 from collections.abc import Callable, Generator, Sequence
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import asdict
 from queue import Empty, SimpleQueue
 from threading import Event
 
 from anyio.from_thread import start_blocking_portal
 
+from index_store.model_thread import sharing_the_cores
 from rag.ollama import client
 from rag.prompt import PREFIX
 from rag.writer import CONTEXT_TOKENS, CutOff, Message, WriterError
@@ -61,7 +62,9 @@ class OllamaWriter:
     ) -> None:
         ending = None
         try:
-            async with client.connect_async(self.host) as ollama:
+            async with client.connect_async(self.host) as ollama, AsyncExitStack() as stack:
+                if client.is_loopback(self.host):
+                    stack.enter_context(sharing_the_cores())
                 async for part in await ollama.chat(
                     self.model,
                     [asdict(message) for message in messages],

@@ -1,7 +1,9 @@
 import threading
+from contextlib import closing
 
 import pytest
 
+from index_store import model_thread
 from rag.ollama import OllamaWriter
 from rag.ollama.client import is_loopback, normalise_host
 from rag.writer import CONTEXT_TOKENS, Message, WriterError
@@ -121,3 +123,11 @@ def test_hosts_are_read_as_ollama_reads_them(value, url, local):
 def test_a_host_that_is_no_address_is_refused(value):
     with pytest.raises(WriterError, match="OLLAMA_HOST"):
         normalise_host(value)
+
+
+def test_our_models_leave_the_cores_to_a_local_ollama_while_it_writes(server):
+    server.reply = [*says("One", ending=None), HANG]
+    with closing(write(server)) as pieces:
+        next(pieces)
+        assert model_thread._neighbours
+    assert not model_thread._neighbours
