@@ -23,7 +23,7 @@ from index_store.locations import data_folder
 from rag.models import MODELS, Extract, Inference, Models
 
 # A chat that was suspended accepts a connection and never replies.
-_GREETING_SECONDS, _CALL_SECONDS = 1, 60
+_GREETING_SECONDS, _CALL_SECONDS = 1, 10
 
 
 def _address() -> Path:

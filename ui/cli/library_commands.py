@@ -51,10 +51,11 @@ def summarise(report: AddReport, library: Library) -> str:
 
 
 def tell_skipped(report: AddReport) -> None:
-    for skipped in report.skipped[:SKIPS_SHOWN]:
-        tell(f"Skipped {', '.join(filter(None, (skipped.file, skipped.where)))}: {skipped.reason}")
-    if len(report.skipped) > SKIPS_SHOWN:
-        tell(f"And {len(report.skipped) - SKIPS_SHOWN:,} more; `citewell add --json` lists them all.")
+    skips = report.skips_in_brief()
+    for place, reason in skips[:SKIPS_SHOWN]:
+        tell(f"Skipped {place}: {reason}")
+    if len(skips) > SKIPS_SHOWN:
+        tell(f"These are the first {SKIPS_SHOWN}; `citewell add --json` lists them all.")
 
 
 def fetch_arxiv(args: Namespace, out: Output) -> None:

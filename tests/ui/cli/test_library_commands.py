@@ -17,6 +17,12 @@ def test_add_counts_each_record_and_adding_again_changes_nothing(citewell, jsonl
     assert "line 2" in again.err
 
 
+def test_records_skipped_for_one_reason_share_a_line(citewell, jsonl):
+    file = jsonl("Naps improved recall.", *({"title": f"No abstract {n}"} for n in range(3)))
+    [line] = citewell("add", file).err.splitlines()
+    assert line.startswith(f"Skipped {file}, line 2 and 2 more: ")
+
+
 @pytest.mark.parametrize("content", [None, b"", b"\x00\x01\x02\xff" * 100])
 def test_a_missing_empty_or_binary_file_is_one_line_and_loses_nothing(citewell, ids, tmp_path, content):
     file = tmp_path / "bad.txt"

@@ -24,6 +24,9 @@ watch("value", () => {
   }
 });
 
+// A form that unfolds, as for Rename, is ready for typing.
+element.addEventListener("toggle", ({ target }) => target.open && target.querySelector("input")?.select(), true);
+
 function describe(event) {
   const card = element.querySelector(".card");
   const topic = event.type.endsWith("out") ? null : event.target.closest(".topic");
