@@ -1,8 +1,10 @@
 """How each of the small models is loaded, to be quick on a CPU. Importing this module imports PyTorch."""
 
+from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors.torch import load_file
 from sentence_transformers import CrossEncoder
 from sentence_transformers.util import get_device_name
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
@@ -29,6 +31,7 @@ def load(job: str, folder: str, max_tokens: int) -> Any:
 def _ranker(folder: str, max_tokens: int) -> Any:
     ranker = CrossEncoder(folder, max_length=max_tokens, local_files_only=True)
     quantize(ranker.model.base_model.encoder, lambda: ranker.predict([_EXAMPLE], show_progress_bar=False))
+    _release_the_file(ranker.model, folder)
     return ranker
 
 
@@ -38,6 +41,7 @@ def _reader(folder: str, max_tokens: int) -> Any:
     model = AutoModelForQuestionAnswering.from_pretrained(folder).to(get_device_name()).eval()
     example = tokenizer(*_EXAMPLE, return_tensors="pt").to(model.device)
     quantize(model.base_model.encoder, lambda: model(**example))
+    _release_the_file(model, folder)
     return tokenizer, model
 
 
@@ -54,7 +58,21 @@ def _checker(folder: str, max_tokens: int) -> Any:
             parameter.data = parameter.data.float()
     _project_positions_once(checker.model.deberta.encoder)
     speed_up(checker.model)
+    _release_the_file(checker.model, folder)
     return checker
+
+
+def _release_the_file(model: Any, folder: str) -> None:
+    """Weights that were converted stay in memory as they were read, for as long as any tensor maps their file.
+
+    So the rest are copied, but for the vocabulary: it is large and little of it is read, and it maps the file anew.
+    """
+    if model.device.type != "cpu":
+        return
+    vocabulary, stored = model.get_input_embeddings().weight, load_file(Path(folder) / "model.safetensors")
+    for name, tensor in model.state_dict(keep_vars=True).items():
+        if name in stored and stored[name].dtype == tensor.dtype:
+            tensor.data = stored[name] if tensor is vocabulary else tensor.detach().clone()
 
 
 @torch.no_grad()
