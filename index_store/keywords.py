@@ -81,10 +81,11 @@ class Keywords:
 
     def _candidates(self, terms: Sequence[str], limit: int, among: Collection[str] | None) -> Iterable[str]:
         """Scoring takes time for each paper that matches, and the common words that match most count least."""
-        rarest = sorted(filter(self.frequency, dict.fromkeys(terms)), key=self.frequency)
+        counts = {term: self.frequency(term) for term in terms}
+        rarest = sorted((term for term in counts if counts[term]), key=counts.__getitem__)
         if not rarest:
             return ()
-        matches = list(accumulate(map(self.frequency, rarest)))
+        matches = list(accumulate(counts[term] for term in rarest))
         taken = bisect_right(matches, _MATCHES_SCORED)
         rare, common = rarest[:taken], rarest[taken:]
         if rare and matches[taken - 1] >= limit:
@@ -96,7 +97,8 @@ class Keywords:
             query = f"{_any_of(rare)} OR {both}" if rare else both
         hits = self._ranked(query, limit if among is None else limit * _SPARE_HITS, None)
         found = [paper for paper in hits if among is None or paper in among][:limit]
-        return found if len(found) > limit // 2 else self.scores(rarest, limit, among)
+        is_complete = among is None and query == _any_of(rarest)
+        return found if is_complete or len(found) > limit // 2 else self.scores(rarest, limit, among)
 
     def _ranked(self, query: str, limit: int, among: Collection[str] | None) -> dict[str, float]:
         # The plus keeps SQLite from running the whole search once for each listed paper.

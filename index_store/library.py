@@ -161,8 +161,9 @@ class Library:
             self._database.rows("SELECT key, paper FROM records WHERE key IS NOT NULL ORDER BY rowid")
         )
 
-    def add(self, paths: Iterable[Path], progress: Progress = no_progress) -> AddReport:
+    def add(self, paths: Iterable[Path], progress: Progress | None = None) -> AddReport:
         """Read files and folders, and return when all is indexed. After an interruption, call it again."""
+        progress = progress or no_progress
         report = self.store(paths, progress)
         self.index(progress)
         return report

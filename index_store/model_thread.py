@@ -35,9 +35,8 @@ def in_model_thread(function: Callable[P, T]) -> Callable[P, T]:
         try:
             return result.result()
         finally:
-            wait(
-                [result], _WINDING_UP_SECONDS
-            )  # After Ctrl-C: a program that ends in mid-operation can crash.
+            # After Ctrl-C: a program that ends in mid-operation can crash.
+            wait([result], _WINDING_UP_SECONDS)
 
     return call
 

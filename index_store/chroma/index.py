@@ -45,6 +45,8 @@ class ChromaIndex(ABC):
 
     def best(self, vector: Vectors, limit: int, among: Collection[str] | None) -> dict[str, float] | None:
         """The cosine of each paper's best chunk, highest first; None if Chroma cannot tell."""
+        if limit * _SPARE_HITS > LARGEST_CALL:  # Not worth opening the index for.
+            return None
         return self._use(lambda: self._query(vector, limit, among), no_progress)
 
     @abstractmethod
